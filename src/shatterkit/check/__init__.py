@@ -1,0 +1,1 @@
+"""Rechecks evidence, without leaning on the engines that found it."""

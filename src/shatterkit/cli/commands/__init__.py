@@ -1,0 +1,1 @@
+"""Each module is one command, and has the click command as ``command``."""

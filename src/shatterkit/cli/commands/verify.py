@@ -1,0 +1,32 @@
+"""shatterkit verify"""
+
+import sys
+
+import click
+
+from shatterkit.cli import output
+from shatterkit.core.latex import latex_text
+from shatterkit.questions.verification import verify
+from shatterkit.render.latex import table_latex
+from shatterkit.render.text import print_table
+
+
+@click.command("verify")
+@click.argument("file", type=click.Path())
+@output.timeout_option()
+@output.format_options
+def command(file: str, timeout: float, style: str) -> None:
+    """Recheck an answer that was saved with --json."""
+    with output.working():
+        verdict = verify(file, timeout=timeout)
+    header = ["claim", "outcome", "how"]
+    body = [[check.claim, check.outcome.value, check.how] for check in verdict.evidence["checks"]]
+    if style == "json":
+        checks = [dict(zip(header, row, strict=True)) for row in body]
+        assumptions = list(verdict.assumptions)
+        output.print_json({"value": verdict.outcome, "checks": checks, "assumptions": assumptions})
+    elif style == "latex":
+        click.echo(table_latex(header, [[*map(latex_text, row)] for row in body]))
+    else:
+        print_table(header, body + [[text, "assumed", ""] for text in verdict.assumptions])
+    sys.exit({True: 0, False: output.WRONG, None: output.UNSETTLED}[verdict.outcome])

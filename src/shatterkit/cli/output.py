@@ -1,0 +1,85 @@
+"""What commands share on the way out: formats, progress and the exit status."""
+
+import contextlib
+import functools
+import json
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from shatterkit.core.answers import Answer
+from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.progress import progress
+from shatterkit.hypotheses.base import Hypothesis
+
+WRONG, BAD_INPUT, UNSETTLED = 1, 2, 3
+
+
+def format_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds --json and --latex. The command gets ``style``: text, json or latex."""
+
+    @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+    @click.option("--latex", "as_latex", is_flag=True, help="Print LaTeX to paste into a paper.")
+    @functools.wraps(command)
+    def wrapper(as_json: bool, as_latex: bool, **options: Any) -> Any:
+        if as_json and as_latex:
+            raise InputError("choose one of --json and --latex")
+        return command(style="json" if as_json else "latex" if as_latex else "text", **options)
+
+    return wrapper
+
+
+def timeout_option(default: float = 60.0) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return click.option(
+        "--timeout", type=float, default=default, show_default=True, help="Seconds to spend."
+    )
+
+
+@contextlib.contextmanager
+def working() -> Iterator[None]:
+    """Show the bounds so far on a terminal, once a search has taken a moment."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from shatterkit.render.spinner import Spinner
+
+    with Spinner() as spinner, progress(spinner.show):
+        yield
+
+
+def print_json(document: Any) -> None:
+    click.echo(json.dumps(document))
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Write an output file, with a clear error if that fails."""
+    try:
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    except OSError as error:
+        raise InputError(f"cannot write {excerpt(str(path), 200)}: {error.strerror}") from None
+
+
+def show(hypothesis: Hypothesis, answers: Mapping[str, Answer], style: str) -> None:
+    """Print answers, given by their JSON keys."""
+    if style == "json":
+        from shatterkit.questions.saving import document
+
+        print_json(document(hypothesis, answers))
+    elif style == "latex":
+        from shatterkit.render.latex import answers_latex
+
+        click.echo(answers_latex(hypothesis, answers))
+    else:
+        from shatterkit.render.text import print_answers
+
+        print_answers(hypothesis, answers)
+
+
+def finish(hypothesis: Hypothesis, answers: Mapping[str, Answer], style: str) -> None:
+    """Print answers, and exit with status 3 if one is not settled."""
+    show(hypothesis, answers, style)
+    if not all(answer.settled for answer in answers.values()):
+        sys.exit(UNSETTLED)

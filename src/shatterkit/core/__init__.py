@@ -1,0 +1,1 @@
+"""Answers, evidence, errors, limits and the worker process."""

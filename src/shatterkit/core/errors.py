@@ -1,0 +1,40 @@
+"""The exceptions of the package."""
+
+
+class ShatterkitError(Exception):
+    """The root of every error that the package raises."""
+
+
+class InputError(ShatterkitError, ValueError):
+    """A formula, point, file or argument is not acceptable. The message names the cause."""
+
+
+class Undecided(ShatterkitError):
+    """An answer that is not settled was used as if it were."""
+
+
+class InternalError(ShatterkitError):
+    """A fault in the package, such as two proved bounds that cross."""
+
+
+class GiveUp(ShatterkitError):
+    """An algorithm cannot go on: a solver said "unknown", or a size limit was met.
+
+    The driver drops that engine and keeps what it had proved. This never means "no".
+    """
+
+
+def printable(text: str) -> str:
+    """The text with control characters escaped, so that a terminal only shows it."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
+def excerpt(value: object, width: int = 60) -> str:
+    """A short, printable quotation of a user's value for an error message."""
+    try:
+        text = printable(repr(value))
+    except (ValueError, RecursionError):  # too many digits, or too deep, for Python to print
+        return f"a very large {type(value).__name__}"
+    return text if len(text) <= width else text[: width - 1] + "…"

@@ -1,0 +1,237 @@
+"""Closed forms in the sample size m, and the answer of ``growth_function``."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from shatterkit.core.answers import Answer
+from shatterkit.core.evidence import Evidence
+
+
+@functools.cache
+def symbol_m() -> Any:
+    """The sympy symbol for the sample size, ``sk.m``."""
+    import sympy
+
+    return sympy.Symbol("m", integer=True, nonnegative=True)
+
+
+def sauer_sum(dimension: int, m: int) -> int:
+    """The sum of C(m, i) for i up to ``dimension``."""
+    if dimension >= m:
+        return 1 << m
+    total, term = 0, 1
+    for i in range(dimension + 1):
+        total, term = total + term, term * (m - i) // (i + 1)
+    return total
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClosedForm:
+    """An expression that holds from ``valid_from`` on, and the earlier values if they are known."""
+
+    valid_from: int = 0
+    initial: tuple[int, ...] = ()
+
+    def formula_at(self, m: int) -> int:
+        """The value of the expression, valid or not."""
+        raise NotImplementedError
+
+    @property
+    def expr(self) -> Any:
+        """The expression in sympy."""
+        raise NotImplementedError
+
+    @property
+    def text(self) -> str:
+        return str(self.expr).replace("**", "^")
+
+    @property
+    def latex(self) -> str:
+        import sympy
+
+        return str(sympy.latex(self.expr))
+
+    @property
+    def complete(self) -> bool:
+        """Whether every value from m = 0 on is known."""
+        return len(self.initial) == self.valid_from
+
+    def at(self, m: int) -> int:
+        """The value at m, which must be known."""
+        return self.initial[m] if m < self.valid_from else self.formula_at(m)
+
+    @property
+    def bound_from(self) -> int:
+        """The m from which the expression is at least the value."""
+        too_small = [m for m, value in enumerate(self.initial) if self.formula_at(m) < value]
+        return max(too_small, default=-1) + 1
+
+    @property
+    def bound_expr(self) -> Any:
+        """A sympy expression that is at least the value at every m >= 0, of a complete form."""
+        import sympy
+
+        early = [
+            (value, symbol_m() <= m) for m, value in enumerate(self.initial[: self.bound_from])
+        ]
+        return sympy.Piecewise(*early, (self.expr, True))
+
+
+@dataclass(frozen=True)
+class AllLabelings(ClosedForm):
+    """2^m."""
+
+    def formula_at(self, m: int) -> int:
+        return 1 << m
+
+    @property
+    def expr(self) -> Any:
+        return 2 ** symbol_m()
+
+    @property
+    def text(self) -> str:
+        return "2^m"
+
+    @property
+    def latex(self) -> str:
+        return "2^{m}"
+
+
+@dataclass(frozen=True)
+class PolynomialForm(ClosedForm):
+    """The sum of ``weights[i] * C(m, i)``."""
+
+    weights: tuple[int, ...]
+
+    @staticmethod
+    def sauer(dimension: int) -> PolynomialForm:
+        """The Sauer-Shelah bound."""
+        return PolynomialForm((1,) * (dimension + 1))
+
+    @staticmethod
+    def through(values: Sequence[int], degree: int) -> PolynomialForm:
+        """The polynomial through the last ``degree + 1`` of the values at m = 0, 1, 2, ...
+
+        >>> PolynomialForm.through([1, 2, 4, 8, 14], 2).text
+        'm(m-1) + 2'
+        """
+        start = len(values) - degree - 1
+        row, weights = list(values[start:]), []
+        while row:
+            weights.append(row[0])
+            row = [after - before for before, after in itertools.pairwise(row)]
+        for _ in range(start):  # move the table of differences back to m = 0
+            for i in reversed(range(degree)):
+                weights[i] -= weights[i + 1]
+        while weights and not weights[-1]:
+            weights.pop()
+        form = PolynomialForm(tuple(weights))
+        while start and form.formula_at(start - 1) == values[start - 1]:
+            start -= 1
+        return PolynomialForm(form.weights, valid_from=start, initial=tuple(values[:start]))
+
+    @property
+    def degree(self) -> int:
+        return max(len(self.weights) - 1, 0)
+
+    def formula_at(self, m: int) -> int:
+        return sum(weight * math.comb(m, i) for i, weight in enumerate(self.weights))
+
+    @property
+    def expr(self) -> Any:
+        import sympy
+
+        total = sympy.Poly(0, symbol_m(), domain="QQ")
+        for i, weight in reversed(list(enumerate(self.weights))):
+            total = total * sympy.Poly([1, -i], symbol_m(), domain="QQ").quo_ground(i + 1) + weight
+        return total.as_expr()
+
+    @property
+    def text(self) -> str:
+        return self._written(latex=False)
+
+    @property
+    def latex(self) -> str:
+        return self._written(latex=True)
+
+    def _written(self, latex: bool) -> str:
+        """A quadratic as a product plus a constant, and anything larger in binomials."""
+        if self.degree > 3 and set(self.weights) == {1}:
+            d = self.degree
+            return rf"\sum_{{i=0}}^{{{d}}} \binom{{m}}{{i}}" if latex else f"sum_{{i<={d}}} C(m,i)"
+        if self.degree == 2 and (2 * self.weights[1]) % self.weights[2] == 0:
+            constant, linear, top = self.weights
+            shift = 2 * linear // top - 1
+            product = f"m(m{shift:+})" if shift else "m^2"
+            if top % 2:
+                product, top = rf"\frac{{{product}}}{{2}}" if latex else f"{product}/2", 2 * top
+            terms = [(top // 2, product), (constant, "")]
+        else:
+            higher = range(2, len(self.weights))
+            names = ["", "m", *(rf"\binom{{m}}{{{i}}}" if latex else f"C(m,{i})" for i in higher)]
+            terms = list(zip(self.weights, names, strict=False))[::-1]
+        written = "".join(
+            f" {'+-'[weight < 0]} {'' if abs(weight) == 1 and name else abs(weight)}{name}"
+            for weight, name in terms
+            if weight
+        )
+        return written.removeprefix(" +").strip() or "0"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GrowthFunction(Answer):
+    """The greatest number of traces on m points, as far as a formula for it is known.
+
+    ``expr`` is a theorem if ``proved``, and otherwise a conjecture or ``None``. ``upper_bound`` is
+    always proved.
+    """
+
+    form: ClosedForm | None
+    proved: bool
+    bound: ClosedForm
+    evidence: Evidence
+
+    @property
+    def expr(self) -> Any:
+        """The closed form in ``sk.m``, or ``None``."""
+        return None if self.form is None else self.form.expr
+
+    @property
+    def valid_from(self) -> int | None:
+        """The m from which ``expr`` holds."""
+        return None if self.form is None else self.form.valid_from
+
+    @property
+    def upper_bound(self) -> Any:
+        """A proved upper bound in ``sk.m``, valid for all m >= 0."""
+        return self.bound.bound_expr
+
+    @property
+    def settled(self) -> bool:
+        return self.proved
+
+    @property
+    def headline(self) -> str:
+        if self.form is None:
+            return f"at most {self.bound.text}"
+        start = f" for m >= {self.valid_from}" if self.valid_from else ""
+        status = "proved" if self.proved else f"a conjecture; at most {self.bound.text}"
+        return f"{self.form.text}{start}, {status}"
+
+    @property
+    def latex(self) -> str:
+        if self.form is None:
+            return rf"\Pi(m) \le {self.bound.latex}"
+        start = rf" \quad (m \ge {self.valid_from})" if self.valid_from else ""
+        status = "" if self.proved else r" \quad \text{(conjecture)}"
+        return rf"\Pi(m) = {self.form.latex}{start}{status}"
+
+    @property
+    def reasons(self) -> list[str]:
+        return [self.evidence.summary]

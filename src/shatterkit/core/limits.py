@@ -1,0 +1,15 @@
+"""Stated limits on formulas, numbers and answers. docs/limits.md explains them."""
+
+DEFAULT_TIMEOUT = 60.0
+
+FORMULA_CHARACTERS = 100_000
+NESTING = 100
+DEGREE = 64
+LITERAL_DIGITS = 400
+CONSTANT_BITS = 10_000
+SAMPLE_POINTS = 10_000_000
+
+# Evidence lists parameters for every labeling only up to this many points.
+WITNESSED_POINTS = 12
+# Memory that one list of traces may take.
+TRACE_BYTES = 2 * 1024**3

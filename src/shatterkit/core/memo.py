@@ -1,0 +1,44 @@
+"""Results remembered between questions, and one switch that forgets them all."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_caches: list[Callable[[], None]] = []
+_generation = 0
+
+
+def remembered(size: int = 64) -> Callable[[Function], Function]:
+    """Like ``functools.lru_cache``, but emptied by :func:`clear_cache`."""
+
+    def decorate(function: Function) -> Function:
+        cached = functools.lru_cache(maxsize=size)(function)
+        _caches.append(cached.cache_clear)
+        return cast(Function, cached)
+
+    return decorate
+
+
+def clear_cache() -> None:
+    """Forget every earlier answer, so that the next question starts from nothing.
+
+    >>> import shatterkit as sk
+    >>> sk.clear_cache()
+    """
+    catch_up(_generation + 1)
+
+
+def generation() -> int:
+    """How often the caches were cleared. Workers are told, and :func:`catch_up`."""
+    return _generation
+
+
+def catch_up(wanted: int) -> None:
+    """Empty the caches unless they already belong to generation ``wanted``."""
+    global _generation
+    if wanted != _generation:
+        _generation = wanted
+        for clear in _caches:
+            clear()

@@ -1,0 +1,48 @@
+"""Checks a user's list of points, whatever the points are."""
+
+import itertools
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from shatterkit.core import limits
+from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.samples import Sample
+
+
+def listed(items: Any, name: str) -> list[Any]:
+    """The argument ``name`` as a list, refusing text, single values and endless iterators."""
+    if hasattr(items, "to_numpy"):
+        items = items.to_numpy()
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise InputError(f"{name} must be a list, not {excerpt(items)}")
+    found = list(itertools.islice(items, limits.SAMPLE_POINTS + 1))
+    if len(found) > limits.SAMPLE_POINTS:
+        raise InputError(f"{name} is past the limit of {limits.SAMPLE_POINTS:,} entries")
+    return found
+
+
+def distinct_sample(points: Any, convert: Callable[[Any], Any]) -> Sample:
+    """Convert each point. An error names the point; a repeated point is an error."""
+    given: dict[Any, Any] = {}
+    for point in listed(points, "points"):
+        try:
+            plain = convert(point)
+        except InputError as error:
+            raise InputError(f"point {excerpt(point)}: {error}") from None
+        if plain in given:
+            raise InputError(f"point {excerpt(point)} repeats the point {excerpt(given[plain])}")
+        given[plain] = point
+    return Sample(given)
+
+
+def coordinates(point: Any, arity: int) -> tuple[Any, ...]:
+    """The point's ``arity`` coordinates. A lone value is a point with one."""
+    several = isinstance(point, tuple | list) or (
+        isinstance(point, Iterable)
+        and not isinstance(point, str | bytes | Mapping | set | frozenset)
+        and getattr(point, "ndim", 1) > 0
+    )
+    values = tuple(itertools.islice(point, arity + 1)) if several else (point,)
+    if len(values) != arity:
+        raise InputError("expected one value" if arity == 1 else f"expected {arity} coordinates")
+    return values

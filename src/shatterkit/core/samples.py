@@ -1,0 +1,74 @@
+"""Samples, and labelings of them.
+
+Inside the package a labeling of n points is an ``int`` whose bit i is the label of point i.
+"""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from shatterkit.core.errors import InputError, excerpt, printable
+from shatterkit.core.numbers import number_text
+
+
+class Sample(tuple[Any, ...]):
+    """Distinct points, checked by a hypothesis and in the plain form that its engines use."""
+
+    __slots__ = ()
+
+
+def mask_of(labels: Iterable[bool]) -> int:
+    """The labeling as a bit mask."""
+    return int("".join("1" if label else "0" for label in labels)[::-1] or "0", 2)
+
+
+def signs_of(mask: int, size: int) -> str:
+    """The labeling as text.
+
+    >>> signs_of(0b001, 3)
+    '+--'
+    """
+    return bin(mask | 1 << size)[:2:-1].replace("1", "+").replace("0", "-")
+
+
+def labels_of(mask: int, size: int) -> tuple[bool, ...]:
+    """The labeling as a tuple of ``bool``."""
+    return tuple(map("+".__eq__, signs_of(mask, size)))
+
+
+def mask_of_signs(signs: object, size: int) -> int:
+    """The mask that :func:`signs_of` wrote."""
+    if not isinstance(signs, str) or len(signs) != size or signs.strip("+-"):
+        raise InputError(f"{excerpt(signs)} is not a labeling of {size} points")
+    return mask_of(sign == "+" for sign in signs)
+
+
+_LABEL_WORDS = {
+    **dict.fromkeys(["1", "+", "+1", "1.0", "true", "t", "yes", "y", "positive", "pos"], True),
+    **dict.fromkeys(["0", "-", "-1", "0.0", "-1.0", "false", "f", "no", "n"], False),
+    **dict.fromkeys(["negative", "neg"], False),
+}
+
+
+def label_of(value: object) -> bool:
+    """A user's label: a ``bool``, 1/0, +1/-1, +/-, yes/no or true/false."""
+    if isinstance(value, bool):
+        return value
+    label = _LABEL_WORDS.get(str(value).strip().lower().replace("−", "-"))
+    if label is None:
+        raise InputError(f"{excerpt(value)} is not a label; use 1/0, +/-, yes/no or true/false")
+    return label
+
+
+def value_text(value: Any) -> str:
+    """A point, a list of points or a parameter assignment, as people write it."""
+    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        return number_text(value)
+    if isinstance(value, tuple):
+        return f"({', '.join(map(value_text, value))})"
+    if isinstance(value, list):
+        shown = value if len(value) <= 16 else [*value[:8], "…", *value[-2:]]
+        return f"{{{', '.join(map(value_text, shown))}}}"
+    if isinstance(value, dict):
+        return ", ".join(f"{value_text(name)} = {value_text(v)}" for name, v in value.items())
+    return printable(str(value))

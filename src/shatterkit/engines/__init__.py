@@ -1,0 +1,1 @@
+"""The algorithms. Each subpackage lists its own in ENGINES."""

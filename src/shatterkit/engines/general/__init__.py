@@ -1,0 +1,25 @@
+"""Engines that derive one task from another, for every kind of hypothesis."""
+
+from shatterkit.engines import tasks
+from shatterkit.engines.engine import Engine
+
+
+def _always(hypothesis: object) -> bool:
+    return True
+
+
+def _derived(target: str, task: type[tasks.Task], cost: int, fallback: bool = True) -> Engine:
+    return Engine(f"general.{target}", task, _always, cost, local=True, fallback=fallback)
+
+
+ENGINES = [
+    _derived("samples:traces_by_realizing", tasks.Traces, 95),
+    _derived("samples:count_by_listing", tasks.CountTraces, 95),
+    _derived("samples:shatters_by_realizing", tasks.Shatters, 95),
+    _derived("dimension:domain_size", tasks.DomainSize, 0, fallback=False),
+    _derived("dimension:nip_by_dimension", tasks.Nip, 95),
+    _derived("dimension:growth_by_formula", tasks.Growth, 5, fallback=False),
+    _derived("dimension:growth_by_dimension", tasks.Growth, 20, fallback=False),
+    _derived("dimension:density_by_formula", tasks.VcDensity, 5, fallback=False),
+    _derived("dimension:density_by_dimension", tasks.VcDensity, 95),
+]

@@ -1,0 +1,46 @@
+"""Labelings of given points, by z3. It takes any formula, and is the others' oracle."""
+
+from typing import Any
+
+from shatterkit.check.problems.labelings import Labeler
+from shatterkit.core.evidence import Evidence
+from shatterkit.core.samples import mask_of
+from shatterkit.engines import findings, tasks
+from shatterkit.engines.engine import Board, Findings, at_least, constructed, decided, exactly
+from shatterkit.hypotheses.definable import Definable
+from shatterkit.hypotheses.numeric import numeric_form
+
+
+def realize(family: Definable, task: tasks.Realize, board: Board) -> Findings:
+    labeler = Labeler(numeric_form(family), task.sample)
+    if labeler.realizes(mask_of(task.labels)):
+        yield findings.realized(labeler.member)
+    else:
+        yield findings.refuted(task.sample, task.labels)
+
+
+def shatters(family: Definable, task: tasks.Shatters, board: Board) -> Findings:
+    labeler, members = Labeler(numeric_form(family), task.sample), {}
+    for mask in findings.hardest_first(len(task.sample)):
+        if not labeler.realizes(mask):
+            yield findings.missing(task.sample, mask)
+            return
+        members[mask] = labeler.member
+    yield decided(True, findings.shattered(task.sample, members))
+
+
+def traces(family: Definable, task: tasks.Traces, board: Board) -> Findings:
+    labeler = Labeler(numeric_form(family), task.sample)
+    found: dict[int, Any] = {}
+    while (mask := labeler.another()) is not None:
+        found[mask] = labeler.member if task.members else None
+    yield constructed(found, findings.LISTED)
+
+
+def count_traces(family: Definable, task: tasks.CountTraces, board: Board) -> Findings:
+    labeler, count = Labeler(numeric_form(family), task.sample), 0
+    while labeler.another() is not None:
+        count += 1
+        if count % 64 == 1:
+            yield at_least(count, Evidence("enumeration", "that many traces were listed"))
+    yield exactly(count, findings.LISTED)

@@ -1,0 +1,136 @@
+"""What every hypothesis offers."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from typing import Any
+
+from shatterkit.core.discovery import module_names
+from shatterkit.core.errors import InputError, excerpt, printable
+from shatterkit.core.latex import latex_text
+from shatterkit.core.samples import Sample
+from shatterkit.core.worker import resolve
+
+
+class Hypothesis(ABC):
+    """A class of 0/1 functions on a domain: the worlds that a hypothesis allows.
+
+    Subclasses are immutable, and compare and hash by content, which is the key for remembered
+    bounds. They are pickled to the worker unless ``portable`` is false.
+    """
+
+    portable = True
+
+    @property
+    @abstractmethod
+    def text(self) -> str:
+        """The hypothesis in one line."""
+
+    @property
+    def latex(self) -> str:
+        """The hypothesis as LaTeX mathematics."""
+        return rf"\text{{{latex_text(self.text)}}}"
+
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        """What every answer about it rests on, beyond proofs."""
+        return ()
+
+    @property
+    def domain_size(self) -> int | float | None:
+        """The number of points, or ``None`` if it takes the task ``DomainSize`` to find out."""
+        return math.inf
+
+    def sample(self, points: Any) -> Sample:
+        """A user's points, checked and in plain form."""
+        return points if isinstance(points, Sample) else self._sample(points)
+
+    @abstractmethod
+    def _sample(self, points: Any) -> Sample: ...
+
+    def present(self, sample: Sample) -> Any:
+        """The points as a user would give them."""
+        return list(sample)
+
+    def present_member(self, witness: Any) -> Any:
+        """A member that an engine found, as a user reads it."""
+        return witness
+
+    def encode_sample(self, sample: Sample) -> Any:
+        """The points as JSON."""
+        return list(sample)
+
+    def decode_sample(self, data: Any) -> Sample:
+        """The points that ``encode_sample`` wrote. The data is untrusted."""
+        return self.sample(data)
+
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]:
+        """The hypothesis as JSON. ``kind`` names the module here whose ``from_json`` reads it."""
+
+    def negation(self) -> Hypothesis:
+        raise self._unsupported("negation")
+
+    def dual(self) -> Hypothesis:
+        raise self._unsupported("dual")
+
+    def restrict(self, where: Any) -> Hypothesis:
+        raise self._unsupported("restrict")
+
+    def unions(self, k: int) -> Hypothesis:
+        raise self._unsupported("unions")
+
+    def intersections(self, k: int) -> Hypothesis:
+        return self.negation().unions(k).negation()
+
+    def complement(self) -> Hypothesis:
+        return _combination("complement_of", self)
+
+    def union(self, other: Hypothesis) -> Hypothesis:
+        """The worlds of either. Subclasses pass on what they cannot express themselves."""
+        return _combination("union_of", self, other)
+
+    def intersection(self, other: Hypothesis) -> Hypothesis:
+        """The worlds of both. Subclasses pass on what they cannot express themselves."""
+        return _combination("intersection_of", self, other)
+
+    def __or__(self, other: Hypothesis) -> Hypothesis:
+        return self.union(other) if isinstance(other, Hypothesis) else NotImplemented
+
+    def __and__(self, other: Hypothesis) -> Hypothesis:
+        return self.intersection(other) if isinstance(other, Hypothesis) else NotImplemented
+
+    def _unsupported(self, operation: str) -> InputError:
+        return InputError(f"{operation} is not available for {printable(self.text)[:200]}")
+
+    def __repr__(self) -> str:
+        return printable(self.text)
+
+    def _repr_latex_(self) -> str:
+        return f"${self.latex}$"
+
+
+def _combination(name: str, *parts: Hypothesis) -> Hypothesis:
+    combined: Hypothesis = resolve(f"shatterkit.hypotheses.combinations:{name}")(*parts)
+    return combined
+
+
+def checked(hypothesis: object) -> Hypothesis:
+    """The argument, which must be a hypothesis."""
+    if not isinstance(hypothesis, Hypothesis):
+        raise InputError(
+            f"expected a hypothesis, such as sk.hypothesis(...) makes, not {excerpt(hypothesis)}"
+        )
+    return hypothesis
+
+
+def hypothesis_from_json(data: Any) -> Hypothesis:
+    """The hypothesis that ``to_json`` wrote. The data is untrusted."""
+    kind = data.get("kind") if isinstance(data, dict) else None
+    try:
+        if kind in module_names("shatterkit.hypotheses"):
+            return checked(resolve(f"shatterkit.hypotheses.{kind}:from_json")(data))
+    except (KeyError, TypeError, AttributeError, IndexError) as error:
+        raise InputError(f"the saved hypothesis is damaged: {excerpt(error)}") from None
+    raise InputError(f"the saved hypothesis has the unknown kind {excerpt(kind)}")

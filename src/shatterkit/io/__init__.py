@@ -1,0 +1,1 @@
+"""Readers for points, tables, graphs and matrices."""

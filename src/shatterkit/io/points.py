@@ -1,0 +1,42 @@
+"""Points as people type them, and as they save them."""
+
+import re
+from typing import Any
+
+from shatterkit.core import limits
+from shatterkit.core.errors import InputError, excerpt
+from shatterkit.hypotheses.base import Hypothesis
+
+_RANGE = re.compile(r"(-?[0-9]{1,18})\.\.(-?[0-9]{1,18})")
+_VALUE = r"-?sqrt\([0-9]+\)|[^\s,;()\[\]{}]+"
+
+
+def arity_of(hypothesis: Hypothesis) -> int:
+    """The number of coordinates that a point has."""
+    return len(getattr(hypothesis, "x", "x"))
+
+
+def parse_points(text: str, hypothesis: Hypothesis) -> list[Any]:
+    """Points from text such as ``0, 1/2, 3``, ``1..20``, ``(0,0) (1,2)`` or ``0,0; 1,2``."""
+    if arity_of(hypothesis) > 1 or re.search(r"(?<!sqrt)\(", text):
+        bracketed = re.findall(r"[(\[]((?:sqrt\([0-9]+\)|[^()\[\]])*)[)\]]", text)
+        groups = bracketed or re.split(r"[;\n]" if ";" in text else r"(?<![,\s])\s+(?![,\s])", text)
+        if bracketed and len(re.findall(_VALUE, text)) != len(re.findall(_VALUE, " ".join(groups))):
+            raise InputError(f"some values in {excerpt(text)} are outside the brackets of a point")
+        return [tuple(values) for group in groups if (values := re.findall(_VALUE, group))]
+    points: list[Any] = []
+    for value in re.findall(_VALUE, text):
+        if span := _RANGE.fullmatch(value):
+            if len(points) + int(span[2]) - int(span[1]) >= limits.SAMPLE_POINTS:
+                raise InputError(f"{value} is past the limit of {limits.SAMPLE_POINTS:,} points")
+            points.extend(map(str, range(int(span[1]), int(span[2]) + 1)))
+        else:
+            points.append(value)
+    return points
+
+
+def read_points(path: str, hypothesis: Hypothesis) -> list[Any]:
+    """Points from a table with one point a row."""
+    from shatterkit.io.observations import read_unlabeled
+
+    return read_unlabeled(path, hypothesis)

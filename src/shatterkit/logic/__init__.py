@@ -1,0 +1,1 @@
+"""Formulas: syntax, evaluation, normal forms and solver input."""

@@ -1,0 +1,29 @@
+"""The truth of any numeric formula at given values."""
+
+from collections.abc import Mapping
+
+from shatterkit.core import worker
+from shatterkit.core.numbers import Algebraic, Value
+from shatterkit.logic import smtlib
+from shatterkit.logic import syntax as s
+from shatterkit.logic.domains import Domain
+from shatterkit.logic.evaluation import holds
+
+_SOLVER_SECONDS = 30.0
+
+
+def is_true(formula: s.Formula, values: Mapping[str, Value], domain: Domain) -> bool:
+    """Evaluate exactly, or ask z3 where quantifiers or irrational values remain."""
+    if s.has_quantifier(formula) or any(isinstance(v, Algebraic) for v in values.values()):
+        target = f"{__name__}:by_solver"
+        return bool(worker.run(target, formula, values, domain, seconds=_SOLVER_SECONDS))
+    return holds(formula, values)
+
+
+def by_solver(formula: s.Formula, values: Mapping[str, Value], domain: Domain) -> bool:
+    from shatterkit.logic.solvers import SmtSolver
+
+    solver = SmtSolver(domain, linear=domain is not Domain.REALS, quantified=True)
+    literals = {name: smtlib.literal(value, domain) for name, value in values.items()}
+    solver.require(smtlib.text_of(formula, literals, domain))
+    return solver.check()

@@ -1,0 +1,21 @@
+"""The sets of numbers that variables range over."""
+
+import enum
+
+from shatterkit.core.numbers import Algebraic, Value
+
+
+class Domain(enum.Enum):
+    NATURALS = "N"
+    INTEGERS = "Z"
+    RATIONALS = "Q"
+    REALS = "R"
+
+    @property
+    def dense(self) -> bool:
+        return self in (Domain.RATIONALS, Domain.REALS)
+
+    def contains(self, value: Value) -> bool:
+        if isinstance(value, Algebraic):
+            return self is Domain.REALS
+        return self.dense or (value.denominator == 1 and (self is Domain.INTEGERS or value >= 0))

@@ -1,0 +1,64 @@
+"""Reads a sympy Boolean as a formula."""
+
+import functools
+from typing import Any
+
+import sympy
+
+from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.numbers import exact_rational
+from shatterkit.logic import syntax as s
+from shatterkit.logic.tokens import tokenize
+
+_SIGNS = {"<": s.LT, "<=": s.LE, "==": s.EQ, "!=": s.NE, ">=": s.GE, ">": s.GT}
+_CONNECTIVES = {sympy.And: s.And, sympy.Or: s.Or, sympy.Xor: s.Xor, sympy.Implies: s.Implies}
+_OPERATIONS = {sympy.Add: s.Sum, sympy.Min: s.Minimum, sympy.Max: s.Maximum}
+
+
+def formula_from_sympy(expression: Any) -> s.Formula:
+    """The syntax tree of a sympy Boolean. Print and parse it to hold it to the limits."""
+    kind = type(expression)
+    if expression is sympy.true or expression is sympy.false:
+        return s.Truth(bool(expression))
+    if isinstance(expression, sympy.core.relational.Relational):
+        left, right = map(term_from_sympy, expression.args)
+        return s.Comparison(left, _SIGNS[expression.rel_op], right)
+    if kind in (sympy.Equivalent, sympy.ITE):
+        return formula_from_sympy(expression.to_nnf(simplify=False))
+    if kind is sympy.Not:
+        return s.Not(formula_from_sympy(expression.args[0]))
+    if kind in _CONNECTIVES:
+        return _CONNECTIVES[kind](tuple(map(formula_from_sympy, expression.args)))
+    raise InputError(f"expected a formula, as text or a sympy Boolean, not {excerpt(expression)}")
+
+
+def term_from_sympy(expression: Any) -> s.Term:
+    """The syntax tree of a sympy term."""
+    kind, arguments = type(expression), expression.args
+    if expression.is_Symbol:
+        return s.Variable(variable_name(expression))
+    if expression.is_Number:
+        return s.Number(exact_rational(expression, "a constant"))
+    if kind in _OPERATIONS:
+        return _OPERATIONS[kind](tuple(map(term_from_sympy, arguments)))
+    if kind is sympy.Mul:
+        return s.Product(tuple(map(term_from_sympy, arguments)))
+    if kind is sympy.Abs:
+        return s.Absolute(term_from_sympy(arguments[0]))
+    if kind in (sympy.Pow, sympy.Mod) and arguments[1].is_Integer and arguments[1] > 0:
+        build = s.Power if kind is sympy.Pow else s.Remainder
+        return build(term_from_sympy(arguments[0]), int(arguments[1]))
+    raise InputError(f"{excerpt(expression)} is outside the formula language")
+
+
+def variable_name(symbol: Any) -> str:
+    """The name of a sympy symbol, or of a string, as the parser would read it."""
+    return _checked_name(str(symbol))
+
+
+@functools.lru_cache
+def _checked_name(text: str) -> str:
+    tokens = tokenize(text)
+    if [token.kind for token in tokens] != ["NAME"]:
+        raise InputError(f"{excerpt(text)} cannot be the name of a variable")
+    return tokens[0].value

@@ -1,0 +1,116 @@
+"""Formulas as SMT-LIB text. Users' names never appear in it."""
+
+from collections.abc import Mapping, Sequence
+
+from shatterkit.core.errors import InternalError
+from shatterkit.core.numbers import Algebraic, Value, digits
+from shatterkit.logic import syntax as s
+from shatterkit.logic.domains import Domain
+from shatterkit.logic.polynomial import Polynomial
+
+_SIGNS = {s.LT: "<", s.LE: "<=", s.EQ: "=", s.NE: "distinct", s.GE: ">=", s.GT: ">"}
+_CONNECTIVES: dict[type, str] = {s.And: "and", s.Or: "or", s.Xor: "xor", s.Implies: "=>"}
+
+
+def sort_of(domain: Domain) -> str:
+    return "Real" if domain.dense else "Int"
+
+
+def apply(operator: str, operands: Sequence[str], empty: str = "") -> str:
+    """An associative operator on any number of operands."""
+    return f"({operator} {' '.join(operands)})" if len(operands) > 1 else "".join(operands) or empty
+
+
+def literal(value: Value, domain: Domain) -> str:
+    """An exact number."""
+    if isinstance(value, Algebraic):
+        terms = [
+            f"(* {literal(c, Domain.INTEGERS)} (^ x {power}))"
+            if power
+            else literal(c, Domain.INTEGERS)
+            for power, c in enumerate(value.coefficients)
+        ]
+        return f"(root-obj {apply('+', terms)} {value.index})"
+    if value < 0:
+        return f"(- {literal(-value, domain)})"
+    if value.denominator != 1:
+        return f"(/ {digits(value.numerator)}.0 {digits(value.denominator)}.0)"
+    return digits(value.numerator) + (".0" if domain.dense else "")
+
+
+def template(formula: s.Formula, names: Sequence[str], domain: Domain) -> str:
+    """The formula with ``{0}``, ``{1}``, ... for these variables, ready for ``str.format``."""
+    return text_of(formula, {name: f"{{{i}}}" for i, name in enumerate(names)}, domain)
+
+
+def text_of(node: s.Node, names: Mapping[str, str], domain: Domain) -> str:
+    """A term or formula, with ``names`` giving the text for each free variable."""
+
+    def show(child: s.Node) -> str:
+        return text_of(child, names, domain)
+
+    zero = literal(0, domain)
+    match node:
+        case s.Sign(polynomial, signs):
+            return f"({_SIGNS[signs]} {polynomial_text(polynomial, names, domain)} {zero})"
+        case s.Divisible(polynomial, modulus):
+            return f"(= (mod {polynomial_text(polynomial, names, domain)} {modulus}) 0)"
+        case s.Truth(value):
+            return "true" if value else "false"
+        case s.Not(operand):
+            return f"(not {show(operand)})"
+        case s.Iff(operands):
+            parity = apply("xor", [show(operand) for operand in operands])
+            return parity if len(operands) % 2 else f"(not {parity})"
+        case s.Connective(operands):
+            return apply(_CONNECTIVES[type(node)], [show(operand) for operand in operands])
+        case s.Quantifier():
+            return _quantifier(node, names, domain)
+        case s.Comparison(left, signs, right):
+            return f"({_SIGNS[signs]} {show(left)} {show(right)})"
+        case s.Relation("divides", (left, right)):
+            return f"(let ((d {show(left)}) (n {show(right)})) (= 0 (ite (= d 0) n (mod n d))))"
+        case s.Variable(name):
+            return names[name]
+        case s.Number(value):
+            return literal(value, domain)
+        case s.Minus(operand):
+            return f"(- {show(operand)})"
+        case s.Absolute(operand):
+            return f"(let ((t {show(operand)})) (ite (< t {zero}) (- t) t))"
+        case s.Sum(terms) | s.Product(terms):
+            return apply("+" if isinstance(node, s.Sum) else "*", [show(term) for term in terms])
+        case s.Minimum(terms) | s.Maximum(terms):
+            better = "<" if isinstance(node, s.Minimum) else ">"
+            best = show(terms[0])
+            for term in terms[1:]:
+                best = f"(let ((t {best}) (u {show(term)})) (ite ({better} t u) t u))"
+            return best
+        case s.Power(base, exponent):
+            return f"(let ((t {show(base)})) {apply('*', ['t'] * exponent, literal(1, domain))})"
+        case s.Quotient(dividend, divisor):
+            return f"(/ {show(dividend)} {literal(divisor, domain)})"
+        case s.Remainder(dividend, modulus):
+            return f"(mod {show(dividend)} {modulus})"
+    raise InternalError(f"no SMT-LIB for {node!r}")
+
+
+def polynomial_text(polynomial: Polynomial, names: Mapping[str, str], domain: Domain) -> str:
+    terms = [
+        apply("*", [literal(c, domain)] * (c != 1 or not m) + [names[name] for name in m])
+        for m, c in polynomial.terms.items()
+    ]
+    return apply("+", terms, literal(0, domain))
+
+
+def _quantifier(node: s.Quantifier, names: Mapping[str, str], domain: Domain) -> str:
+    # The key " depth" cannot be a variable; it keeps the names of nested binders apart.
+    level = int(names.get(" depth", "0")) + 1
+    bound = {name: f"q{level}_{i}" for i, name in enumerate(node.names)}
+    body = text_of(node.body, {**names, **bound, " depth": str(level)}, domain)
+    existential = isinstance(node, s.Exists)
+    if domain is Domain.NATURALS:
+        guard = apply("and", [f"(>= {name} 0)" for name in bound.values()])
+        body = f"({'and' if existential else '=>'} {guard} {body})"
+    declarations = " ".join(f"({name} {sort_of(domain)})" for name in bound.values())
+    return f"({'exists' if existential else 'forall'} ({declarations}) {body})"

@@ -1,0 +1,57 @@
+"""What every public question shares: checked arguments, one deadline, and a labelled answer."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar, cast
+
+from shatterkit.core.answers import Answer, Subject
+from shatterkit.core.deadline import Deadline
+from shatterkit.core.errors import InputError
+from shatterkit.core.points import listed
+from shatterkit.core.samples import label_of
+from shatterkit.hypotheses.base import checked
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# The questions that a saved answer may name.
+QUESTIONS: dict[str, Callable[..., Any]] = {}
+
+
+def question(function: Function) -> Function:
+    """Mark a function ``(hypothesis, ..., timeout=...)`` as a question.
+
+    It receives ``points`` as a Sample, ``labels`` as a tuple of bool, and in ``timeout`` the
+    seconds left after that. Its answer is told what it answers, so that it can be saved and
+    verified, and gets the assumptions of the hypothesis.
+    """
+    signature = inspect.signature(function)
+
+    @functools.wraps(function)
+    def ask(*positional: Any, **named: Any) -> Any:
+        call = signature.bind(*positional, **named)
+        call.apply_defaults()
+        arguments = dict(call.arguments)
+        deadline = Deadline(arguments.pop("timeout"))
+        hypothesis = checked(arguments.pop("hypothesis"))
+        if "points" in arguments:
+            arguments["points"] = hypothesis.sample(arguments["points"])
+        if "labels" in arguments:
+            labels = arguments["labels"] = tuple(
+                map(label_of, listed(arguments["labels"], "labels"))
+            )
+            if len(labels) != len(arguments["points"]):
+                raise InputError(f"{len(arguments['points'])} points have {len(labels)} labels")
+        answer = function(hypothesis, **arguments, timeout=deadline.remaining)
+        if not isinstance(answer, Answer):
+            return answer
+        changes = {
+            "assumptions": tuple(dict.fromkeys(hypothesis.assumptions + answer.assumptions)),
+            "subject": Subject(function.__name__, hypothesis, arguments),
+            "evidence": cast(Any, answer).evidence.presented(hypothesis.present),
+        }
+        return replace(answer, **changes)
+
+    QUESTIONS[function.__name__] = ask
+    return cast(Function, ask)

@@ -1,0 +1,95 @@
+"""Making hypotheses from formulas and from the catalog."""
+
+import difflib
+from collections.abc import Sequence
+from typing import Any
+
+from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.numbers import whole_number
+from shatterkit.hypotheses.base import Hypothesis
+from shatterkit.hypotheses.definable import Definable
+from shatterkit.hypotheses.special import special_families
+from shatterkit.logic.printer import text_of
+from shatterkit.structures.base import Structure
+from shatterkit.structures.loading import built_in_structures, load_structure
+from shatterkit.structures.templates import expand
+
+
+def hypothesis(
+    formula: Any,
+    over: Any = "(Q,<)",
+    *,
+    x: Sequence[Any] | None = None,
+    y: Sequence[Any] | None = None,
+) -> Hypothesis:
+    """The family of sets {x : phi(x; y)}, one for each choice of the parameters y.
+
+    ``formula`` is text, or a sympy Boolean with the point variables ``x`` and parameters ``y``.
+
+    >>> import shatterkit as sk
+    >>> sk.hypothesis("φ(x; y₁, y₂) = x > y₁ ∧ x < y₂")
+    phi(x; y1, y2) := x > y1 & x < y2 over (Q,<)
+    """
+    return Definable.parse(formula_text(formula, x, y), load_structure(over))
+
+
+def formula_text(formula: Any, x: Any = None, y: Any = None) -> str:
+    """The text of a formula, with a header if ``x`` and ``y`` give one."""
+    if not isinstance(formula, str):
+        from shatterkit.logic.from_sympy import formula_from_sympy
+
+        try:
+            formula = text_of(formula_from_sympy(formula))
+        except RecursionError:
+            raise InputError("the formula is nested too deeply") from None
+    if x is None and y is None:
+        return str(formula)
+    from shatterkit.logic.from_sympy import variable_name
+
+    def names(side: Any) -> str:
+        symbols = side if isinstance(side, list | tuple) else [] if side is None else [side]
+        return ", ".join(map(variable_name, symbols))
+
+    return f"phi({names(x)}; {names(y)}) := {formula}"
+
+
+def family(name: str, /, **sizes: Any) -> Hypothesis:
+    """An entry of the catalog, which ``shatterkit theories`` lists.
+
+    >>> import shatterkit as sk
+    >>> sk.family("intervals", k=2)
+    phi(x; a1, b1, a2, b2) := a1 <= x <= b1 | a2 <= x <= b2 over (Q,<)
+    """
+    key = str(name).strip().lower().replace("-", "_").replace(" ", "_")
+    homes = {
+        entry.replace("_", ""): (structure, entry)
+        for structure in reversed(built_in_structures())
+        for entry in structure.examples
+    }
+    if key.replace("_", "") in homes:
+        return example(*homes[key.replace("_", "")], sizes)
+    specials = special_families()
+    if key in specials:
+        return specials[key].build(**_with_defaults(key, specials[key].sizes, sizes))
+    names = sorted([*(entry for _, entry in homes.values()), *specials])
+    similar = difflib.get_close_matches(key[:100], names)
+    hint = (
+        f"did you mean {' or '.join(similar)}?" if similar else "`shatterkit theories` lists them"
+    )
+    raise InputError(f"the catalog has no family {excerpt(name)}; {hint}")
+
+
+def example(structure: Structure, name: str, sizes: dict[str, Any]) -> Definable:
+    """One of a structure's named formulas."""
+    entry = structure.examples[name]
+    values = _with_defaults(name, entry.sizes, sizes)
+    whole = {size: whole_number(value, size, least=1) for size, value in values.items()}
+    return Definable.parse(expand(entry.template, whole), structure)
+
+
+def _with_defaults(name: str, defaults: Any, sizes: dict[str, Any]) -> dict[str, Any]:
+    for size in sizes:
+        if size not in defaults:
+            takes = ", ".join(defaults) or "none"
+            raise InputError(f"{name} has no size {excerpt(size)}; it takes {takes}")
+    return {**defaults, **sizes}

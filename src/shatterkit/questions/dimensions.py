@@ -1,0 +1,75 @@
+"""Dimensions, and the dividing lines of model theory."""
+
+from shatterkit.core.answers import Quantity, Verdict
+from shatterkit.core.limits import DEFAULT_TIMEOUT
+from shatterkit.engines import tasks
+from shatterkit.engines.driver import solve
+from shatterkit.hypotheses.base import Hypothesis
+from shatterkit.questions.asking import question
+
+
+@question
+def vc_dimension(hypothesis: Hypothesis, *, timeout: float = DEFAULT_TIMEOUT) -> Quantity:
+    """The greatest size of a shattered set: infinite if there is none, and -1 for the empty class.
+
+    >>> import shatterkit as sk
+    >>> dimension = sk.vc_dimension(sk.hypothesis("phi(x; a, b) := a < x < b"))
+    >>> dimension.value, dimension.evidence.lower["points"]
+    (2, [0, 1])
+    """
+    return solve(hypothesis, tasks.VcDimension(), timeout).quantity
+
+
+@question
+def vc_density(hypothesis: Hypothesis, *, timeout: float = DEFAULT_TIMEOUT) -> Quantity:
+    """The infimum of the r for which the growth function is O(m^r).
+
+    >>> import shatterkit as sk
+    >>> sk.vc_density(sk.family("arcs")).value
+    2
+    """
+    return solve(hypothesis, tasks.VcDensity(), timeout).quantity
+
+
+@question
+def is_nip(hypothesis: Hypothesis, *, timeout: float = DEFAULT_TIMEOUT) -> Verdict:
+    """Whether the class lacks the independence property: whether its VC dimension is finite.
+
+    >>> import shatterkit as sk
+    >>> sk.is_nip(sk.hypothesis("x > y")).value
+    True
+    """
+    return solve(hypothesis, tasks.Nip(), timeout).verdict
+
+
+@question
+def is_stable(hypothesis: Hypothesis, *, timeout: float = DEFAULT_TIMEOUT) -> Verdict:
+    """Whether the class lacks the order property: whether its ladder index is finite.
+
+    >>> import shatterkit as sk
+    >>> sk.is_stable(sk.hypothesis("x = y")).value, sk.is_stable(sk.hypothesis("x < y")).value
+    (True, False)
+    """
+    return solve(hypothesis, tasks.Stable(), timeout).verdict
+
+
+@question
+def ladder_index(hypothesis: Hypothesis, *, timeout: float = DEFAULT_TIMEOUT) -> Quantity:
+    """The largest n with points a_i and members b_j such that a_i is in b_j exactly when i <= j.
+
+    >>> import shatterkit as sk
+    >>> sk.ladder_index(sk.hypothesis("x = y")).value
+    1
+    """
+    return solve(hypothesis, tasks.LadderIndex(), timeout).quantity
+
+
+@question
+def littlestone_dimension(hypothesis: Hypothesis, *, timeout: float = DEFAULT_TIMEOUT) -> Quantity:
+    """The greatest depth of a complete binary tree of points with every branch realized.
+
+    >>> import shatterkit as sk
+    >>> sk.littlestone_dimension(sk.hypothesis("x = y1 | x = y2")).value
+    2
+    """
+    return solve(hypothesis, tasks.LittlestoneDimension(), timeout).quantity

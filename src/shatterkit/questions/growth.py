@@ -1,0 +1,104 @@
+"""The growth function: its values, and its closed form."""
+
+import math
+
+from shatterkit.core import limits
+from shatterkit.core.answers import Quantity
+from shatterkit.core.deadline import Deadline
+from shatterkit.core.errors import InputError
+from shatterkit.core.evidence import Evidence
+from shatterkit.core.growth import AllLabelings, ClosedForm, GrowthFunction, PolynomialForm
+from shatterkit.core.limits import DEFAULT_TIMEOUT
+from shatterkit.core.numbers import whole_number
+from shatterkit.engines import tasks
+from shatterkit.engines.driver import solve
+from shatterkit.hypotheses.base import Hypothesis
+from shatterkit.questions.asking import question
+
+_CONFIRMATIONS = 2
+_SECONDS_PER_FITTED_VALUE = 1.5
+_MOST_FITTED_VALUES = 40
+
+
+@question
+def growth(hypothesis: Hypothesis, m: int, *, timeout: float = DEFAULT_TIMEOUT) -> Quantity:
+    """The greatest number of traces on at most m points.
+
+    Where the value comes from a search, the evidence for the lower bound has the best ``points``.
+
+    >>> import shatterkit as sk
+    >>> sk.growth(sk.hypothesis("phi(x; a, b) := a < x < b"), 100).value
+    5051
+    """
+    size, deadline = whole_number(m, "m"), Deadline(timeout)
+    if size > limits.SAMPLE_POINTS:
+        finite = solve(
+            hypothesis, tasks.VcDimension(), timeout, lambda known: known.upper < math.inf
+        )
+        if finite.upper == math.inf:
+            raise InputError(
+                f"m is limited to {limits.SAMPLE_POINTS:,} without a finite VC dimension"
+            )
+    return solve(hypothesis, tasks.Growth(size), deadline.remaining).quantity
+
+
+@question
+def growth_function(hypothesis: Hypothesis, *, timeout: float = DEFAULT_TIMEOUT) -> GrowthFunction:
+    """The growth function in closed form: proved, conjectured from exact values, or only bounded.
+
+    >>> import shatterkit as sk
+    >>> found = sk.growth_function(sk.hypothesis("phi(x; a, b) := a < x < b"))
+    >>> found.expr, found.proved
+    (m**2/2 + m/2 + 1, True)
+    """
+    deadline = Deadline(timeout)
+    found = proved_growth(hypothesis, deadline.remaining * 0.8)
+    if found.proved or isinstance(found.bound, AllLabelings):
+        return found
+    values: list[int] = []
+    while len(values) < _MOST_FITTED_VALUES:
+        seconds = min(deadline.remaining, _SECONDS_PER_FITTED_VALUE)
+        known = solve(hypothesis, tasks.Growth(len(values)), seconds)
+        if not known.settled:
+            break
+        values.append(int(known.lower))
+        if form := _fitted(values):
+            summary = (
+                f"fitted to the exact values up to m = {len(values) - 1 - _CONFIRMATIONS}, and"
+                f" confirmed on {_CONFIRMATIONS} more; the bound is by {found.evidence.summary}"
+            )
+            data = {**found.evidence.data, "values": values, "degree": form.degree}
+            evidence = Evidence("conjecture", summary, data)
+            return GrowthFunction(form, False, found.bound, evidence)
+    return found
+
+
+def proved_growth(hypothesis: Hypothesis, seconds: float) -> GrowthFunction:
+    """The proved closed form or else the Sauer-Shelah bound, with no conjecture."""
+    deadline = Deadline(seconds)
+    formula = solve(hypothesis, tasks.GrowthFormula(), seconds / 2)
+    if formula.settled and formula.value.complete:
+        return GrowthFunction(formula.value, True, formula.value, formula.evidence)
+    dimension = solve(hypothesis, tasks.VcDimension(), deadline.remaining)
+    bound: ClosedForm = AllLabelings()
+    evidence = Evidence("trivial", "no finite bound on the VC dimension is proved")
+    if dimension.upper < math.inf:
+        bound = PolynomialForm.sauer(int(dimension.upper))
+        summary = f"Sauer-Shelah, with VC dimension at most {dimension.upper}"
+        evidence = Evidence("sauer-shelah", summary, {"dimension": dimension.upper})
+    if formula.settled:
+        return GrowthFunction(formula.value, True, bound, formula.evidence)
+    if dimension.settled and dimension.lower in (-1, 0, math.inf):
+        summary = f"the VC dimension is {dimension.quantity.headline}"
+        return GrowthFunction(bound, True, bound, Evidence("dimension", summary))
+    return GrowthFunction(None, False, bound, evidence)
+
+
+def _fitted(values: list[int]) -> PolynomialForm | None:
+    """The polynomial of least degree that predicts the last values from those before."""
+    fitted_on = values[:-_CONFIRMATIONS]
+    for degree in range(len(fitted_on)):
+        form = PolynomialForm.through(fitted_on, degree)
+        if all(form.at(m) == values[m] for m in range(len(fitted_on), len(values))):
+            return form
+    return None

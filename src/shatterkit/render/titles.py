@@ -1,0 +1,66 @@
+"""How a report names each answer, and what else it shows beside it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from shatterkit.core.answers import Answer
+from shatterkit.core.growth import AllLabelings, GrowthFunction
+from shatterkit.core.numbers import exact_rational, number_text
+
+_TITLES = {
+    "vc_dimension": "VC dimension",
+    "vc_density": "VC density",
+    "is_nip": "NIP",
+    "is_pac_learnable": "PAC-learnable",
+    "shatters": "Shattered",
+    "count_traces": "Traces",
+    "co_surprise": "Co-surprise",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of a report, as text and as LaTeX mathematics, with its reasons."""
+
+    title: str
+    text: str
+    latex: str
+    notes: list[str]
+    settled: bool = True
+
+
+def rows(answers: Mapping[str, Answer]) -> Iterator[Row]:
+    for key, answer in answers.items():
+        question = answer.subject.question if answer.subject else key
+        arguments = answer.subject.arguments if answer.subject else {}
+        title = _TITLES.get(question, question.removeprefix("is_").replace("_", " ").capitalize())
+        text, latex = answer.headline, answer.latex
+        if question == "growth":
+            title = f"Growth at m = {arguments['m']}"
+        elif question == "severe_sample_size":
+            epsilon = exact_rational(arguments["epsilon"], "epsilon")
+            shown = f"{float(epsilon):g}"
+            exact = exact_rational(shown, "epsilon") == epsilon
+            title = f"Severe test at {shown if exact else number_text(epsilon)}"
+            text = "no sample size will do" if text == "inf" else f"{text} observations"
+            latex += r" \text{ observations}"
+        yield Row(
+            title, "infinite" if text == "inf" else text, latex, answer.reasons, answer.settled
+        )
+        if isinstance(answer, GrowthFunction) and not isinstance(answer.bound, AllLabelings):
+            yield _surprise_row(answer)
+
+
+def _surprise_row(function: GrowthFunction) -> Row:
+    bound, start = function.bound, function.bound.bound_from
+    numerator = f"({bound.text})" if " " in bound.text else bound.text
+    return Row(
+        "Surprise",
+        f"at least 1 - {numerator}/2^m" + (f" for m >= {start}" if start else ""),
+        rf"S \ge 1 - \frac{{{bound.latex}}}{{2^m}}" + (rf" \quad (m \ge {start})" if start else ""),
+        ["on every sample of m points, at least this share of the labelings would refute it"],
+    )
+
+
+def assumptions(answers: Mapping[str, Answer]) -> list[str]:
+    return list(dict.fromkeys(text for answer in answers.values() for text in answer.assumptions))

@@ -1,0 +1,1 @@
+"""Signatures, and what is known of each theory."""

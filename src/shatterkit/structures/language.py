@@ -1,0 +1,38 @@
+"""Holds a formula to the language of its structure."""
+
+from collections.abc import Set
+
+from shatterkit.logic.parser import Parsed
+from shatterkit.logic.tokens import located
+from shatterkit.structures.loading import built_in_structures
+
+_DESCRIPTIONS = {
+    "+": "+ (with - and multiples such as 2*x)",
+    "*": "* between variables",
+    "number": "a number",
+    "fraction": "a number that is not whole",
+    "min": "min or max",
+    "divides by a number": "divides",
+}
+
+
+def check_language(parsed: Parsed, symbols: Set[str], name: str) -> None:
+    """Refuse a symbol outside ``symbols``, naming a structure that has it."""
+    foreign = [symbol for symbol in parsed.symbols if symbol not in symbols]
+    if not foreign:
+        return
+    symbol = min(foreign, key=lambda symbol: (symbol != "*", parsed.symbols[symbol]))
+    relation, _, arity = symbol.rpartition("/")
+    what = f"{relation} with {arity} arguments" if relation else _DESCRIPTIONS.get(symbol, symbol)
+    message = f"{what} is not in the language of {name}"
+    hosts = [other for other in built_in_structures() if symbol in other.symbols]
+    if hosts:
+        best = max(
+            hosts,
+            key=lambda other: (
+                len(other.symbols & set(parsed.symbols)),
+                other.name[1] == name[1:2],
+            ),
+        )
+        message += f"; try {best.name}"
+    raise located(parsed.text, parsed.symbols[symbol], message)

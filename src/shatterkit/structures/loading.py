@@ -1,0 +1,76 @@
+"""Finds a structure by its name."""
+
+import functools
+import re
+import tomllib
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.worker import resolve
+from shatterkit.structures.base import Structure
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# Inside the package once installed from a wheel, and beside src/ in a checkout.
+THEORIES = next(p for p in (_PACKAGE / "theories", _PACKAGE.parents[1] / "theories") if p.is_dir())
+
+_RESPELLINGS = {
+    r"\\(mathbb|mathbf|mathrm|left|right)|\\[,;! ]|[\s{}$]": "",
+    r"\\cdot|\\times|[·⋅×]": "*",
+    r"\\leq?|≤|<=": "<",
+    r"\\mid|[|∣]": "divides",
+    r"\\[lr]angle|[()⟨⟩]": "",
+    "_": "-",
+}
+
+
+def _key(name: str) -> tuple[str, frozenset[str]]:
+    """A name without its spelling: the domain, and the symbols in any order."""
+    name = unicodedata.normalize("NFKC", name)
+    for pattern, replacement in _RESPELLINGS.items():
+        name = re.sub(pattern, replacement, name)
+    domain, *symbols = re.split("[,;]", name.lower())
+    return domain, frozenset(symbols) - {"0", "1", "-", "="}
+
+
+@functools.cache
+def _tables() -> dict[str, dict[str, Any]]:
+    tables = [tomllib.loads(path.read_text("utf-8")) for path in THEORIES.glob("*.toml")]
+    tables.sort(key=lambda table: (table["kind"] != "numeric", table.get("rank", 0), table["name"]))
+    return {table["name"]: table for table in tables}
+
+
+@functools.cache
+def _built_in(name: str) -> Structure:
+    table = _tables()[name]
+    found: Structure = resolve(f"shatterkit.structures.{table['kind']}:from_table")(table)
+    return found
+
+
+def built_in_structures() -> list[Structure]:
+    """Every structure of theories/, with the poorer languages first."""
+    return [_built_in(name) for name in _tables()]
+
+
+def load_structure(over: object) -> Structure:
+    """The structure that ``over`` names."""
+    if isinstance(over, Structure):
+        return over
+    if not isinstance(over, str):
+        raise InputError(f"expected the name of a structure, not {excerpt(over)}")
+    key = _key(over[:200])
+    for name, table in _tables().items():
+        if key in map(_key, [name, *table.get("aliases", [])]):
+            return _built_in(name)
+    if key[0] == "q" and "*" in key[1]:
+        raise InputError(
+            f"{excerpt(over)} is undecidable, and solving over the reals is not solving over the"
+            " rationals; if the reals will do, use (R,+,*,<)"
+        )
+    raise InputError(f"unknown structure {excerpt(over)}; choose from {', '.join(_tables())}")
+
+
+def structure_from_json(data: object) -> Structure:
+    """The structure that ``Structure.to_json`` wrote."""
+    return load_structure(data)
