@@ -1,0 +1,115 @@
+"""The growth function of a finite class, and what finiteness alone settles."""
+
+import itertools
+from collections.abc import Iterator
+
+from shatterkit.core.evidence import Evidence
+from shatterkit.core.growth import PolynomialForm, sauer_sum
+from shatterkit.core.jobs import checkpoint
+from shatterkit.core.numbers import number_text
+from shatterkit.core.samples import Sample
+from shatterkit.engines import tasks
+from shatterkit.engines.driver import solve
+from shatterkit.engines.engine import Board, Findings, at_least, at_most, constructed, exactly
+from shatterkit.engines.finite.columns import columns_of
+from shatterkit.hypotheses.finite import FiniteClass, ListedClass
+
+_TABULATED_POINTS = 10
+_TABULATED_POWERS = 1024
+
+
+def tame(family: FiniteClass, task: tasks.Task, board: Board) -> Findings:
+    """NIP, stability and VC density."""
+    value = 0 if isinstance(task, tasks.VcDensity) else 1
+    yield exactly(value, Evidence("finite-domain", "the domain is finite"))
+
+
+def closed_form(family: FiniteClass, task: tasks.GrowthFormula, board: Board) -> Findings:
+    """The growth ends at the number of members, since one point fewer tells them all apart."""
+    size, points = family.size, len(family.domain)
+    start, values = max(0, min(points, size - 1)), []
+    if size == 1 << points and points <= _TABULATED_POWERS:
+        values = [1 << m for m in range(points)]
+    elif points <= _TABULATED_POINTS:
+        masks = family.masks()
+        values = [0] * (points + 1)
+        for sample in range(1 << points):
+            checkpoint()
+            m = sample.bit_count()
+            values[m] = max(values[m], len({mask & sample for mask in masks}))
+        start = values.index(size)
+    form = PolynomialForm((size,) if size else (), valid_from=start, initial=tuple(values[:start]))
+    summary = f"some {start} points tell all {number_text(size)} members apart"
+    yield constructed(
+        form, Evidence("finite-class", summary if size > 1 else "by counting members")
+    )
+
+
+def growth(family: ListedClass, task: tasks.Growth, board: Board) -> Findings:
+    yield at_most(family.size, Evidence("counting", "the class has no more members"))
+    columns = columns_of(family.table, 1)
+    search = _Search(list(columns.points), columns.everyone, task.m, board)
+    for chosen in itertools.chain(search.greedy(), search.exhaustive(family)):
+        sample = Sample(sorted(columns.points[column] for column in chosen))
+        yield at_least(
+            search.best, Evidence("best-sample", "attained on {points}", {"points": sample})
+        )
+    if columns.complete:
+        summary = f"an exhaustive search finds no {task.m} points with more traces"
+        yield at_most(max(search.best, board.lower), Evidence("search", summary))
+
+
+def _split(cells: list[int], column: int) -> list[int]:
+    """The parts of the cells that have several members, and so may split again."""
+    halves = (half for cell in cells for half in (cell & column, cell & ~column))
+    return [half for half in halves if half & half - 1]
+
+
+def _gain(cells: list[int], column: int) -> int:
+    checkpoint()
+    return sum([0 != cell & column != cell for cell in cells])
+
+
+class _Search:
+    """Branch and bound. Both searches yield each choice of columns that beats ``best``."""
+
+    def __init__(self, columns: list[int], everyone: int, m: int, board: Board) -> None:
+        self.columns, self.everyone, self.board = columns, everyone, board
+        self.m, self.best = min(m, len(columns)), -1
+
+    def greedy(self) -> Iterator[list[int]]:
+        cells, count = [self.everyone], int(self.everyone > 0)
+        chosen: list[int] = []
+        while len(chosen) < self.m and cells:
+            column = max(self.columns, key=lambda column: _gain(cells, column))
+            chosen.append(column)
+            count, cells = count + _gain(cells, column), _split(cells, column)
+            self.best = count
+            yield chosen
+        self.best = count
+        yield chosen
+
+    def exhaustive(self, family: ListedClass) -> Iterator[list[int]]:
+        dimension = int(min(solve(family, tasks.VcDimension(), 0).upper, self.m))
+        stack = [
+            ([self.everyone], int(self.everyone > 0), list[int](), self.columns, len(self.columns))
+        ]
+        while stack:
+            cells, count, chosen, columns, end = stack.pop()
+            more = self.m - len(chosen)
+            if more < 1:
+                continue
+            best, most = max(self.best, self.board.lower), sauer_sum(dimension, more)
+            if count + sum(min(cell.bit_count(), most) - 1 for cell in cells) <= best:
+                continue
+            gains = {column: gain for column in columns[:end] if (gain := _gain(cells, column))}
+            order = sorted(gains, key=gains.__getitem__, reverse=True)
+            if order and count + gains[order[0]] > self.best:
+                self.best = count + gains[order[0]]
+                yield [*chosen, order[0]]
+            if more > 1:
+                stack.extend(
+                    (_split(cells, column), count + gains[column], [*chosen, column], order, index)
+                    for index, column in reversed(list(enumerate(order)))
+                    if index
+                )

@@ -1,0 +1,167 @@
+"""Power sets and complements, answered from the few sets that they exclude."""
+
+import itertools
+from collections.abc import Iterator
+
+from shatterkit.core import limits
+from shatterkit.core.errors import GiveUp
+from shatterkit.core.evidence import Evidence
+from shatterkit.core.jobs import checkpoint
+from shatterkit.core.samples import Sample, labels_of, mask_of
+from shatterkit.engines import findings, tasks
+from shatterkit.engines.driver import follow, solve
+from shatterkit.engines.engine import (
+    Board,
+    Finding,
+    Findings,
+    at_least,
+    at_most,
+    constructed,
+    decided,
+    exactly,
+)
+from shatterkit.hypotheses.cofinite import AllExcept
+
+_LISTED_POINTS = 16
+_COUNTED = Evidence("counting", "a labeling is a trace unless all its extensions are excluded")
+
+
+def _extension(family: AllExcept, sample: Sample, mask: int, lacking: set[int]) -> int:
+    """A member that extends a trace."""
+    size, given = len(family.domain), dict(zip(sample, labels_of(mask, len(sample)), strict=True))
+    fixed = mask_of(given.get(point, False) for point in range(size))
+    free = ((1 << size) - 1) ^ mask_of(point in given for point in range(size))
+    extra = 0
+    while fixed | extra in lacking:
+        extra = extra - free & free
+    return fixed | extra
+
+
+def _members(family: AllExcept, sample: Sample, masks: list[int]) -> dict[int, object]:
+    lacking, found = set(family.excluded.masks()), {}
+    for mask in masks:
+        checkpoint()
+        found[mask] = family.points_of(_extension(family, sample, mask, lacking))
+    return dict(found)
+
+
+def realize(family: AllExcept, task: tasks.Realize, board: Board) -> Findings:
+    mask = mask_of(task.labels)
+    if mask in family.missing(task.sample):
+        yield findings.refuted(task.sample, task.labels)
+    else:
+        yield findings.realized(_members(family, task.sample, [mask])[mask])
+
+
+def shatters(family: AllExcept, task: tasks.Shatters, board: Board) -> Findings:
+    sample = task.sample
+    if absent := family.missing(sample):
+        yield findings.missing(sample, absent[0])
+    elif len(sample) <= limits.WITNESSED_POINTS and len(family.domain) << len(sample) <= 1 << 16:
+        members = _members(family, sample, list(range(1 << len(sample))))
+        yield decided(True, findings.shattered(sample, members))
+    else:
+        yield decided(True, findings.shattered(sample))
+
+
+def count_traces(family: AllExcept, task: tasks.CountTraces, board: Board) -> Findings:
+    yield exactly((1 << len(task.sample)) - len(family.missing(task.sample)), _COUNTED)
+
+
+def traces(family: AllExcept, task: tasks.Traces, board: Board) -> Findings:
+    if 100 << len(task.sample) > limits.TRACE_BYTES:
+        raise GiveUp("the traces would not fit in memory")
+    absent = set(family.missing(task.sample))
+    masks = list(itertools.filterfalse(absent.__contains__, range(1 << len(task.sample))))
+    yield constructed(_members(family, task.sample, masks) if task.members else masks, _COUNTED)
+
+
+def _cubes(
+    corners: set[int], size: int, dropped: tuple[int, ...], more: int
+) -> Iterator[tuple[int, Sample]]:
+    """For each way to drop ``more`` further points: the labelings missing on the rest, and the rest.
+
+    ``corners`` are the labelings that are missing so far, with zeros at the dropped points.
+    """
+    if not more:
+        yield len(corners), Sample(point for point in range(size) if point not in dropped)
+        return
+    for point in range(dropped[-1] + 1 if dropped else 0, size - more + 1):
+        checkpoint()
+        bit = 1 << point
+        whole = {mask for mask in corners if not mask & bit and mask | bit in corners}
+        yield from _cubes(whole, size, (*dropped, point), more - 1)
+
+
+def vc_dimension(family: AllExcept, task: tasks.VcDimension, board: Board) -> Findings:
+    size, lacking = len(family.domain), set(family.excluded.masks())
+    if (sure := size - len(lacking).bit_length()) >= 0:
+        yield at_least(sure, findings.shattered(Sample(range(sure))))
+    yield at_most(size, Evidence("domain", "the domain has no more points"))
+    for more in range(size + 1):
+        for absent, sample in _cubes(lacking, size, (), more):
+            if not absent:
+                yield at_least(len(sample), findings.shattered(sample))
+                return
+        summary = f"any {size - more} points have a labeling whose extensions are all excluded"
+        yield at_most(size - more - 1, Evidence("search", summary))
+
+
+def growth(family: AllExcept, task: tasks.Growth, board: Board) -> Findings:
+    size, lacking = len(family.domain), set(family.excluded.masks())
+    chosen = min(task.m, size)
+    if size - chosen >= len(lacking).bit_length():
+        samples = iter([(0, Sample(range(chosen)))])
+    else:
+        samples = _cubes(lacking, size, (), size - chosen)
+    best = -1
+    for absent, sample in samples:
+        if (count := (1 << chosen) - absent) > best:
+            best = count
+            yield at_least(
+                best, Evidence("best-sample", "attained on {points}", {"points": sample})
+            )
+        if not absent:
+            break
+    yield at_most(best, _COUNTED)
+
+
+def depth(family: AllExcept, task: tasks.Task, board: Board) -> Findings:
+    """The Littlestone dimension or the ladder index. Both are at least the VC dimension."""
+    size, ladder = len(family.domain), isinstance(task, tasks.LadderIndex)
+    if size <= _LISTED_POINTS and family.excluded.size:
+        for known in follow(family.listed(), task):
+            yield Finding(known.lower, None, known.lower_evidence)
+            yield Finding(None, known.upper, known.upper_evidence)
+        return
+    if ladder:
+        yield at_most(size, Evidence("domain", "the domain has no more points"))
+    else:
+        summary = "each branch of a tree needs a member of its own"
+        yield at_most(family.size.bit_length() - 1, Evidence("counting", summary))
+    known = solve(family, tasks.VcDimension())
+    yield at_least(known.lower, Evidence("dimension", f"the VC dimension is {known.lower}"))
+    if ladder and (order := _chain(set(family.excluded.masks()), size)) is not None:
+        summary = "every initial part of {points} is a member"
+        yield at_least(size, Evidence("chain", summary, {"points": order}))
+    elif ladder:
+        yield at_most(size - 1, Evidence("search", "no chain of members runs through the domain"))
+
+
+def _chain(dead: set[int], size: int) -> Sample | None:
+    """An order of all the points in which no initial part is among the ``dead``."""
+    order: list[int] = []
+    mask, full = 0, (1 << size) - 1
+    while mask != full and full not in dead:
+        checkpoint()
+        rest = full ^ mask
+        while rest and mask | rest & -rest in dead:
+            rest &= rest - 1
+        if rest:
+            order.append((rest & -rest).bit_length() - 1)
+        elif not order:
+            return None
+        else:
+            dead.add(mask)
+        mask ^= 1 << (order[-1] if rest else order.pop())
+    return Sample(order) if mask == full else None

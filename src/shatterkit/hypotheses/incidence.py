@@ -1,0 +1,305 @@
+"""The 0/1 table of a listed class: a row for each member and a column for each point."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from shatterkit.core.errors import InputError
+from shatterkit.core.jobs import checkpoint
+
+TABLE_BYTES = 2 * 1024**3
+_ALWAYS_PACKED_CELLS = 1 << 22
+_BLOCK_CELLS = 1 << 24
+
+
+class Table(ABC):
+    """An immutable table. Rows may repeat."""
+
+    height: int
+    width: int
+
+    @abstractmethod
+    def row(self, index: int) -> int:
+        """The row as a bit mask over the points."""
+
+    @abstractmethod
+    def select(self, rows: Any) -> Table:
+        """The table of these rows."""
+
+    @abstractmethod
+    def restricted(self, points: Sequence[int]) -> Table:
+        """The table of these columns."""
+
+    @abstractmethod
+    def negated(self) -> Table: ...
+
+    @abstractmethod
+    def _transposed(self) -> Table: ...
+
+    @abstractmethod
+    def _first_rows(self) -> Any: ...
+
+    @abstractmethod
+    def _buffers(self) -> list[Any]: ...
+
+    @abstractmethod
+    def row_sizes(self) -> Any:
+        """The number of ones in each row."""
+
+    @abstractmethod
+    def matching(self, mask: int) -> Any:
+        """The indices of the rows that equal the mask."""
+
+    @abstractmethod
+    def packed(self) -> Packed: ...
+
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]: ...
+
+    @cached_property
+    def transposed(self) -> Table:
+        return self._transposed()
+
+    @cached_property
+    def first_rows(self) -> Any:
+        """The indices, in order, of the rows that repeat no earlier one."""
+        if not self.width or not self.height:
+            return np.arange(min(self.height, 1))
+        return np.sort(self._first_rows())
+
+    def without_repeats(self) -> Table:
+        return self if len(self.first_rows) == self.height else self.select(self.first_rows)
+
+    def masks(self) -> list[int]:
+        """Every row as a bit mask."""
+        return self.packed().masks()
+
+    @cached_property
+    def digest(self) -> bytes:
+        found = hashlib.sha256(f"{type(self).__name__} {self.height} {self.width}".encode())
+        for buffer in self._buffers():
+            found.update(np.ascontiguousarray(buffer).reshape(-1).data)
+        return found.digest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+
+class Packed(Table):
+    """Eight cells to a byte, lowest bit first."""
+
+    def __init__(self, data: Any, width: int) -> None:
+        self.data, self.height, self.width = np.ascontiguousarray(data), len(data), width
+
+    def cells(self, rows: slice = slice(None)) -> Any:
+        """These rows as a matrix of 0 and 1."""
+        return np.unpackbits(self.data[rows], axis=1, count=self.width, bitorder="little")
+
+    def blocks(self) -> Iterable[Any]:
+        """The cells, a multiple of eight rows at a time."""
+        step = 8 * (_BLOCK_CELLS // (8 * self.width + 8) + 1)
+        for start in range(0, max(self.height, 1), step):
+            checkpoint()
+            yield self.cells(slice(start, start + step))
+
+    def row(self, index: int) -> int:
+        return int.from_bytes(self.data[index].tobytes(), "little")
+
+    def masks(self) -> list[int]:
+        data, size = self.data.tobytes(), self.data.shape[1]
+        return [
+            int.from_bytes(data[i * size : (i + 1) * size], "little") for i in range(self.height)
+        ]
+
+    def select(self, rows: Any) -> Table:
+        return Packed(self.data[rows], self.width)
+
+    def restricted(self, points: Sequence[int]) -> Table:
+        columns = np.array(points, dtype=np.intp)
+        if 8 * len(columns) <= self.width:
+            return from_cells(self.data[:, columns >> 3] >> (columns & 7).astype(np.uint8) & 1)
+        return Packed(np.vstack([pack(block[:, columns]) for block in self.blocks()]), len(columns))
+
+    def negated(self) -> Table:
+        return Packed(self.data ^ pack(np.ones((1, self.width), bool)), self.width)
+
+    def _transposed(self) -> Table:
+        return Packed(np.hstack([pack(block.T) for block in self.blocks()]), self.height)
+
+    def _first_rows(self) -> Any:
+        size = self.data.shape[1]
+        keys = self.data.view(f"u{size}" if size in (1, 2, 4, 8) else f"V{size}")
+        return np.unique(keys.ravel(), return_index=True)[1]
+
+    def _buffers(self) -> list[Any]:
+        return [self.data]
+
+    def row_sizes(self) -> Any:
+        return np.bitwise_count(self.data).sum(axis=1, dtype=np.int64)
+
+    def matching(self, mask: int) -> Any:
+        wanted = np.frombuffer(mask.to_bytes(self.data.shape[1], "little"), np.uint8)
+        return np.flatnonzero((self.data == wanted).all(axis=1))
+
+    def packed(self) -> Packed:
+        return self
+
+    def to_json(self) -> dict[str, Any]:
+        rows = (row for block in self.blocks() for row in block + np.uint8(ord("0")))
+        return {"rows": [row.tobytes().decode() for row in rows]}
+
+
+class Sparse(Table):
+    """The sorted positions of each row's ones, or of its zeros if the table is ``flipped``."""
+
+    def __init__(self, matrix: Any, flipped: bool = False) -> None:
+        self.matrix, self.flipped = matrix, flipped
+        self.height, self.width = map(int, matrix.shape)
+
+    def _listed(self, index: int) -> Any:
+        return self.matrix.indices[self.matrix.indptr[index] : self.matrix.indptr[index + 1]]
+
+    def row(self, index: int) -> int:
+        cells = np.full((1, self.width), self.flipped)
+        cells[0, self._listed(index)] = not self.flipped
+        return from_cells(cells).row(0)
+
+    def select(self, rows: Any) -> Table:
+        return from_scipy(self.matrix[rows], self.flipped)
+
+    def restricted(self, points: Sequence[int]) -> Table:
+        return from_scipy(self.matrix[:, np.array(points, dtype=np.intp)], self.flipped)
+
+    def negated(self) -> Table:
+        return Sparse(self.matrix, not self.flipped)
+
+    def _transposed(self) -> Table:
+        return Sparse(self.matrix.T.tocsr(), self.flipped)
+
+    def _first_rows(self) -> Any:
+        """Group the rows by a random sum, and compare each with the first of its group."""
+        for seed in itertools.count():
+            keys = np.random.default_rng(seed).integers(1 << 64, size=self.width, dtype=np.uint64)
+            sums = self.matrix @ keys
+            _, first, group = np.unique(sums, return_index=True, return_inverse=True)
+            repeats = np.flatnonzero(first[group] != np.arange(self.height))
+            if not (self.matrix[repeats] != self.matrix[first[group[repeats]]]).nnz:
+                break
+        return first
+
+    def _buffers(self) -> list[Any]:
+        return [np.array(self.flipped), self.matrix.indptr, self.matrix.indices]
+
+    def row_sizes(self) -> Any:
+        listed = np.diff(self.matrix.indptr).astype(np.int64)
+        return self.width - listed if self.flipped else listed
+
+    def matching(self, mask: int) -> Any:
+        wanted = from_masks([mask], self.width).cells()[0] != self.flipped
+        shared = self.matrix @ wanted.astype(np.int32)
+        return np.flatnonzero((shared == wanted.sum()) & (shared == np.diff(self.matrix.indptr)))
+
+    def packed(self) -> Packed:
+        rows, columns = self.matrix.nonzero()
+        table = _packed_pairs(rows, columns, self.height, self.width)
+        return table.negated().packed() if self.flipped else table
+
+    def to_json(self) -> dict[str, Any]:
+        items, ends = self.matrix.indices.tolist(), self.matrix.indptr.tolist()
+        lists = [items[start:end] for start, end in itertools.pairwise(ends)]
+        return {"zeros" if self.flipped else "ones": lists}
+
+
+def pack(cells: Any) -> Any:
+    return np.packbits(cells, axis=1, bitorder="little")
+
+
+def require_room(height: int, width: int) -> None:
+    """Refuse a table that is too large to hold cell by cell."""
+    if height * ((width + 7) // 8) > TABLE_BYTES:
+        raise InputError(
+            f"{height:,} members on {width:,} points are past the limit of"
+            f" {TABLE_BYTES >> 30} GiB for a table of bits"
+        )
+
+
+def from_cells(cells: Any) -> Packed:
+    """The table of a Boolean matrix."""
+    return Packed(pack(cells), cells.shape[1])
+
+
+def from_masks(masks: Sequence[int], width: int) -> Packed:
+    require_room(len(masks), width)
+    size = (width + 7) // 8
+    data = np.frombuffer(b"".join([mask.to_bytes(size, "little") for mask in masks]), np.uint8)
+    return Packed(data.reshape(len(masks), size), width)
+
+
+def _packed_pairs(rows: Any, columns: Any, height: int, width: int) -> Packed:
+    require_room(height, width)
+    data = np.zeros((height, (width + 7) // 8), np.uint8)
+    np.bitwise_or.at(data, (rows, columns >> 3), (1 << (columns & 7)).astype(np.uint8))
+    return Packed(data, width)
+
+
+def _packs_well(height: int, width: int, ones: int) -> bool:
+    return height * width <= max(_ALWAYS_PACKED_CELLS, 32 * (ones + height))
+
+
+def from_pairs(rows: Any, columns: Any, height: int, width: int) -> Table:
+    """The table with ones at these places, which may repeat, in the form that is smaller."""
+    if _packs_well(height, width, len(rows)):
+        return _packed_pairs(rows, columns, height, width)
+    from scipy.sparse import csr_array
+
+    places = (rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False))
+    return from_scipy(csr_array((np.ones(len(rows), bool), places), shape=(height, width)))
+
+
+def from_lists(lists: Sequence[Sequence[int]], width: int) -> Table:
+    """The table whose rows have ones at these positions."""
+    sizes = np.fromiter(map(len, lists), np.int64, len(lists))
+    columns = np.fromiter(itertools.chain.from_iterable(lists), np.int32, sizes.sum())
+    rows = np.repeat(np.arange(len(lists), dtype=np.int32), sizes)
+    return from_pairs(rows, columns, len(lists), width)
+
+
+def from_scipy(matrix: Any, flipped: bool = False) -> Table:
+    """The table of a Boolean CSR array without stored zeros, which it takes over."""
+    matrix.sum_duplicates()
+    table = Sparse(matrix, flipped)
+    return table.packed() if _packs_well(table.height, table.width, matrix.nnz) else table
+
+
+def stacked(upper: Table, lower: Table) -> Table:
+    """The rows of both."""
+    if isinstance(upper, Sparse) and isinstance(lower, Sparse) and upper.flipped == lower.flipped:
+        from scipy.sparse import vstack
+
+        return from_scipy(vstack([upper.matrix, lower.matrix], format="csr"), upper.flipped)
+    return Packed(np.vstack([upper.packed().data, lower.packed().data]), upper.width)
+
+
+def table_from_json(data: dict[str, Any], width: int) -> Table:
+    """The table that ``to_json`` wrote. The data is untrusted."""
+    key = next((key for key in ("ones", "zeros") if key in data), "rows")
+    rows = data[key]
+    if key == "rows":
+        if type(rows) is not list or any(len(row) != width or row.strip("01") for row in rows):
+            raise InputError(f"a saved row is not {width} digits 0 or 1")
+        return from_masks([int(row[::-1] or "0", 2) for row in rows], width)
+    for row in rows:
+        if row and (set(map(type, row)) != {int} or min(row) < 0 or max(row) >= width):
+            raise InputError("a saved member has a point outside the domain")
+    table = from_lists(rows, width)
+    return table.negated() if key == "zeros" else table

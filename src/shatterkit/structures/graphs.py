@@ -1,0 +1,48 @@
+"""A graph as arrays of numbered vertices, which is far lighter than a networkx graph."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from shatterkit.core.errors import InputError, excerpt
+
+
+def require_graph(graph: Any) -> None:
+    if not hasattr(graph, "adjacency"):
+        raise InputError(f"expected a networkx graph, not {excerpt(graph)}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Edges:
+    """Edges as positions in ``vertices``. They may repeat, in either order, and may be loops."""
+
+    vertices: Sequence[Any]
+    sources: Any
+    targets: Any
+    directed: bool = False
+
+    @staticmethod
+    def of(graph: Any) -> Edges:
+        """The edges of a networkx graph."""
+        require_graph(graph)
+        around = dict(graph.adjacency())
+        position = {vertex: index for index, vertex in enumerate(around)}
+        degrees = np.fromiter(map(len, around.values()), np.int64, len(around))
+        ends = map(position.__getitem__, itertools.chain.from_iterable(around.values()))
+        targets = np.fromiter(ends, np.int32, degrees.sum())
+        sources = np.repeat(np.arange(len(around), dtype=np.int32), degrees)
+        once = slice(None) if graph.is_directed() else sources <= targets
+        return Edges(tuple(around), sources[once], targets[once], graph.is_directed())
+
+    def distinct_pairs(self) -> Any:
+        """Each edge once, as a row of two positions."""
+        sources, targets, size = self.sources, self.targets, max(len(self.vertices), 1)
+        if not self.directed:
+            sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
+        keys = np.sort(sources.astype(np.int64) * size + targets)
+        return np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) != 0], size))
