@@ -1,17 +1,27 @@
 """The VC dimension of a listed class: in Python while that is quick, and then compiled."""
 
 import math
+import threading
 import time
 from collections.abc import Sequence
+from typing import Any, cast
 
 from shatterkit.core.evidence import Evidence
-from shatterkit.core.jobs import checkpoint
+from shatterkit.core.jobs import Status, checkpoint, slice_left
+from shatterkit.core.worker import in_worker
 from shatterkit.core.samples import Sample
 from shatterkit.engines import tasks
-from shatterkit.engines.engine import Board, Finding, Findings, at_least, at_most
+from shatterkit.engines.engine import Board, Engine, Finding, Findings, at_least, at_most
 from shatterkit.engines.finite.columns import columns_of
 from shatterkit.engines.finite.samples import shattered
+from shatterkit.engines.finite.sharing import shared
+from shatterkit.engines.turns import Turns
 from shatterkit.hypotheses.finite import ListedClass
+
+# The cells and the seconds up to which Python tries, before and after the kernels are loaded.
+_PYTHON_LIMITS = {False: (1 << 22, 0.3), True: (1 << 14, 0.002)}
+_KERNELS = Engine("finite.kernels.driving:vc_dimension", tasks.VcDimension, bool)
+_kernels_loaded = threading.Event()
 
 
 class _TooSlow(Exception):
@@ -27,8 +37,30 @@ def vc_dimension(family: ListedClass, task: tasks.VcDimension, board: Board) -> 
     if not family.table.height:
         yield at_most(-1, Evidence("empty", "the class is empty"))
         return
-    yield at_least(0, shattered(family, Sample()))
-    yield from _in_python(family, board, math.inf)
+    yield at_least(0, shattered(family, Sample(), {0: 0}))
+    cells, seconds = _PYTHON_LIMITS[_kernels_loaded.is_set()]
+    if family.table.height * family.table.width <= cells:
+        yield from _in_python(family, board, seconds)
+    yield from _compiled(family, task, board)
+
+
+def _compiled(family: ListedClass, task: tasks.VcDimension, board: Board) -> Findings:
+    """Pass on what the kernels find in the worker, with names for the members."""
+    with (
+        shared(family.table, mapped=not in_worker()) as table,
+        Turns(cast(Any, table), task) as turns,
+    ):
+        while (
+            result := turns.take(_KERNELS, board, slice_left(), math.inf)
+        ) is not Status.FINISHED:
+            if not isinstance(result, Finding):
+                checkpoint()
+            elif result.lower is None:
+                yield result
+            else:
+                _kernels_loaded.set()
+                points, rows = result.evidence.data["points"], result.evidence.data["rows"]
+                yield at_least(result.lower, shattered(family, points, dict(enumerate(rows))))
 
 
 def _in_python(family: ListedClass, board: Board, seconds: float) -> Findings:

@@ -18,14 +18,14 @@ def first_rows(family: ListedClass, sample: Sample) -> dict[int, int]:
     return dict(zip(table.without_repeats().masks(), table.first_rows.tolist(), strict=True))
 
 
-def shattered(family: ListedClass, sample: Sample) -> Evidence:
+def shattered(family: ListedClass, sample: Sample, rows: dict[int, int] | None = None) -> Evidence:
     """Evidence for a shattered sample, with members unless they would be long to write out."""
     unnamed = family.member_names is None
     if len(sample) > limits.WITNESSED_POINTS or (
         unnamed and family.table.width << len(sample) > 1 << 20
     ):
         return findings.shattered(sample)
-    rows = first_rows(family, sample)
+    rows = rows or first_rows(family, sample)
     return findings.shattered(sample, {mask: family.member(row) for mask, row in rows.items()})
 
 

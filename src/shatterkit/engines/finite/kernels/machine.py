@@ -1,0 +1,47 @@
+"""How kernels are compiled, and the machine instructions that numba does not offer."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba import types
+from numba.extending import intrinsic
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, and keep the result on disk if any cache folder can be written."""
+    try:
+        return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+    except RuntimeError:
+        return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
+
+
+def _ones(context: Any, word: Any) -> Any:
+    """The number of ones in a 64-bit word."""
+    return types.int64(types.uint64), lambda _, builder, __, values: builder.ctpop(values[0])
+
+
+def _lowest(context: Any, word: Any) -> Any:
+    """The position of the lowest one in a 64-bit word."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], context.get_constant(types.boolean, False))
+
+    return types.int64(types.uint64), emit
+
+
+def _raised(context: Any, flag: Any) -> Any:
+    """Whether another thread has set ``flag[0]``. A plain read could be moved out of a loop."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(flag)(context, builder, values[0]).data
+        return builder.load_atomic(data, "monotonic", 8)
+
+    return types.int64(flag), emit
+
+
+ones: Any = intrinsic(_ones)
+lowest: Any = intrinsic(_lowest)
+raised: Any = intrinsic(_raised)
