@@ -24,6 +24,10 @@ class GiveUp(ShatterkitError):
     """
 
 
+class OutOfTime(GiveUp):
+    """A call did not answer in the time that it was given."""
+
+
 def printable(text: str) -> str:
     """The text with control characters escaped, so that a terminal only shows it."""
     if text.isprintable():

@@ -12,7 +12,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
-from shatterkit.core.errors import GiveUp, InternalError, ShatterkitError
+from shatterkit.core.errors import GiveUp, InternalError, OutOfTime, ShatterkitError
 from shatterkit.core.jobs import receive
 
 _BOOTSTRAP = "import sys; sys.path[:] = sys.argv[1:]; import shatterkit.core.worker as w; w.serve()"
@@ -24,7 +24,7 @@ _live: set["Worker"] = set()
 _in_worker = False
 
 
-class Overran(GiveUp):
+class Overran(OutOfTime):
     """The worker did not answer in time, and was killed."""
 
 

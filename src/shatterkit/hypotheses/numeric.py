@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from shatterkit.core.memo import remembered
 from shatterkit.core.numbers import Value
+from shatterkit.core.samples import Sample
 from shatterkit.hypotheses.base import Hypothesis
 from shatterkit.hypotheses.definable import Definable
 from shatterkit.logic import smtlib
 from shatterkit.logic import syntax as s
 from shatterkit.logic.domains import Domain
 from shatterkit.logic.elimination import normal_form, within
+from shatterkit.logic.evaluation import holds
 from shatterkit.logic.normal import all_of
+from shatterkit.logic.orders import compared, comparisons
+from shatterkit.structures.loading import load_structure
 from shatterkit.structures.numeric import NumericStructure
 
 
@@ -43,6 +47,32 @@ class NumericForm:
         """Whether there are no quantifiers, and every atom is a Sign or a Divisible."""
         atoms = s.atoms(self.parts)
         return not self.quantified and all(isinstance(a, s.Sign | s.Divisible) for a in atoms)
+
+    @cached_property
+    def listed_points(self) -> Sample | None:
+        """The domain, if the guard is a list of points."""
+        guard, points, filters = self.point_guard, [], []
+        if isinstance(whole := guard, s.And):
+            guard = next((part for part in whole.operands if isinstance(part, s.Or)), whole)
+            filters = [part for part in whole.operands if part is not guard]
+        for case in (
+            guard.operands if isinstance(guard, s.Or) else () if guard == s.FALSE else [guard]
+        ):
+            equations = (
+                compared(part.polynomial)
+                for part in (case.operands if isinstance(case, s.And) else [case])
+                if isinstance(part, s.Sign) and part.signs == s.EQ
+            )
+            values = {
+                pair[0]: pair[1] for pair in equations if pair and not isinstance(pair[1], str)
+            }
+            if len(values) < len(self.x) or self.quantified:
+                return None
+            if holds(s.And((case, *filters)), values) and all(
+                map(self.domain.contains, values.values())
+            ):
+                points.append(tuple(values[name] for name in self.x))
+        return Sample(dict.fromkeys(points))
 
     def is_linear(self, known: Sequence[str] = ()) -> bool:
         """Whether every atom is linear once the ``known`` variables have values."""
@@ -93,3 +123,17 @@ def numeric_form(family: Definable) -> NumericForm:
         all_of([normal_form(family.point_guard, domain), within(domain, family.x)]),
         all_of([normal_form(family.parameter_guard, domain), within(domain, family.y)]),
     )
+
+
+@remembered()
+def rational_twin(family: Definable) -> Definable | None:
+    """The same formula over (Q,<), if it is over the integers and only compares variables."""
+    if not isinstance(family.structure, NumericStructure) or family.structure.domain.dense:
+        return None
+    if s.has_quantifier(s.And((family.formula, family.point_guard, family.parameter_guard))):
+        return None
+    twin = replace(family, structure=load_structure("(Q,<)"))
+    pairs = comparisons(numeric_form(twin).parts)
+    if pairs is None or not all(isinstance(side, str) for _, side in pairs.values()):
+        return None
+    return twin

@@ -73,9 +73,36 @@ class Cnf:
                 return first
         return leaf(formula)
 
-    def counter(self, literals: Sequence[int], most: int) -> list[int]:
-        """Literals whose k-th is true if more than k of ``literals`` are, for k up to ``most``."""
-        exceeds = [-self.true] * (most + 1)
+    def require(
+        self,
+        formula: s.Formula,
+        leaf: Callable[[s.Formula], int],
+        value: bool = True,
+        unless: int = -1,
+    ) -> None:
+        """The formula has this value, or else the literal ``unless`` holds.
+
+        This takes about half the clauses of ``encode``, since gates need only imply their inputs.
+        """
+        if isinstance(formula, s.And if value else s.Or):
+            for operand in formula.operands:
+                self.require(operand, leaf, value, unless)
+            return
+        literals = [] if unless == -self.true else [unless]
+        for part in formula.operands if isinstance(formula, s.And | s.Or) else (formula,):
+            if isinstance(part, s.And | s.Or):
+                literals.append(self.fresh())
+                self.require(part, leaf, value, unless=-literals[-1])
+            else:
+                literals.append(self.encode(part, leaf) * (1 if value else -1))
+        self.add(*literals)
+
+    def counter(self, literals: Sequence[int], most: int, start: Sequence[int] = ()) -> list[int]:
+        """Literals whose k-th is true if more than k of ``literals`` are, for k up to ``most``.
+
+        Counting goes on from ``start``, an earlier result.
+        """
+        exceeds = list(start[: most + 1]) or [-self.true] * (most + 1)
         for literal in literals:
             previous, exceeds = exceeds, [self.fresh() for _ in exceeds]
             for k, output in enumerate(exceeds):

@@ -12,7 +12,7 @@ from typing import Any
 
 import z3
 
-from shatterkit.core.errors import GiveUp
+from shatterkit.core.errors import GiveUp, OutOfTime
 from shatterkit.core.jobs import checkpoint, slice_left
 from shatterkit.core.numbers import Algebraic, Value, tidy
 from shatterkit.logic.cnf import Cnf
@@ -58,7 +58,7 @@ class _Solver:
             if spent * 1000 < 0.9 * self._milliseconds:
                 raise GiveUp(f"z3 answered unknown ({self._z3.reason_unknown()})")
             seconds -= spent
-        raise GiveUp("z3 did not answer in time")
+        raise OutOfTime("z3 did not answer in time")
 
     def _current_model(self) -> Any:
         if self._model is None:
@@ -87,7 +87,7 @@ class SatSolver(_Solver):
 
     def value(self, literal: int) -> bool:
         """The literal's value in the model of the last check."""
-        return self._is_true(abs(literal)) == (literal > 0)
+        return (abs(literal) == self.cnf.true or self._is_true(abs(literal))) == (literal > 0)
 
 
 class SmtSolver(_Solver):

@@ -1,15 +1,24 @@
 """Engines that derive one task from another, for every kind of hypothesis."""
 
+from typing import Any
+
 from shatterkit.engines import tasks
 from shatterkit.engines.engine import Engine
+from shatterkit.hypotheses.numeric import is_numeric
 
 
 def _always(hypothesis: object) -> bool:
     return True
 
 
+def _unless_numeric(hypothesis: Any) -> bool:
+    """z3 serves these tasks directly for formulas over the numbers."""
+    return not is_numeric(hypothesis)
+
+
 def _derived(target: str, task: type[tasks.Task], cost: int, fallback: bool = True) -> Engine:
-    return Engine(f"general.{target}", task, _always, cost, local=True, fallback=fallback)
+    applies = _unless_numeric if target.startswith("samples:") else _always
+    return Engine(f"general.{target}", task, applies, cost, local=True, fallback=fallback)
 
 
 ENGINES = [

@@ -1,14 +1,53 @@
 """Answers that follow from theorems."""
 
+from shatterkit.check.theorems import THEOREMS, Features, trace_bound
 from shatterkit.core.evidence import Evidence
 from shatterkit.engines import tasks
-from shatterkit.engines.engine import Board, Findings, decided
+from shatterkit.engines.engine import Board, Findings, at_most, decided
 from shatterkit.hypotheses.definable import Definable
+from shatterkit.hypotheses.numeric import numeric_form
+from shatterkit.logic import syntax as s
+from shatterkit.logic.orders import linked
+from shatterkit.logic.polynomial import Polynomial
 
 
 def nip(family: Definable, task: tasks.Nip, board: Board) -> Findings:
     theory = family.structure.classification
     if theory.nip:
-        yield decided(
-            True, Evidence("classification", theory.statement, {"reference": theory.reference})
-        )
+        data = {"reference": theory.reference}
+        yield decided(True, Evidence("classification", theory.statement, data))
+
+
+def upper_bounds(family: Definable, task: tasks.VcDimension, board: Board) -> Findings:
+    for kind, theorem in THEOREMS.items():
+        if bound := theorem(numeric_form(family)):
+            yield at_most(bound[0], Evidence(kind, bound[1]))
+            return
+
+
+def growth_bound(family: Definable, task: tasks.Growth, board: Board) -> Findings:
+    if traces := trace_bound(numeric_form(family)):
+        yield at_most(traces(task.m), Evidence("counting", "by counting the atoms' sign patterns"))
+
+
+def density_bound(family: Definable, task: tasks.VcDensity, board: Board) -> Findings:
+    """Signs of polynomials in k parameters form O(m^k) patterns; O(m^(k-1)) if scaling keeps them."""
+    form = numeric_form(family)
+    if trace_bound(form) is None:
+        return
+
+    def own_degree(polynomial: Polynomial) -> int:
+        features = Features.of(polynomial, form.y)
+        span = features.span()
+        return max(span.dimension - (features.fixed.terms in span), 0)
+
+    def degree(block: list[Polynomial]) -> int:
+        names = {name for polynomial in block for name in polynomial.variables} & set(form.y)
+        homogeneous = all(len({*map(len, p.split(names))}) == 1 for p in block)
+        return min(max(len(names) - homogeneous, 0), sum(map(own_degree, block)))
+
+    signs = (atom for atom in s.atoms(form.formula) if isinstance(atom, s.Sign))
+    polynomials = dict.fromkeys(a.polynomial for a in signs if not a.variables.isdisjoint(form.x))
+    bound = sum(map(degree, linked(polynomials, lambda p: p.variables.intersection(form.y))))
+    summary = f"the atoms' sign patterns on m points number O(m^{bound}) (Warren)"
+    yield at_most(bound, Evidence("counting", summary))

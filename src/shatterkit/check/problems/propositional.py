@@ -1,0 +1,64 @@
+"""What the SAT encodings share."""
+
+import itertools
+from abc import abstractmethod
+from collections.abc import Callable
+
+from shatterkit.check.problems.base import Problem
+from shatterkit.core.jobs import checkpoint
+from shatterkit.hypotheses.numeric import NumericForm
+from shatterkit.logic import syntax as s
+from shatterkit.logic.cnf import Cnf
+from shatterkit.logic.solvers import SatSolver
+
+# The literal for an atom at the point with this index, under one copy of the parameters.
+Atoms = Callable[[s.Formula, int], int]
+
+
+class SatProblem(Problem):
+    def __init__(self, form: NumericForm, size: int, tolerant: bool = False) -> None:
+        super().__init__(form, size, tolerant)
+        self.cnf = Cnf()
+        self.solver = SatSolver(self.cnf)
+        self._copies: dict[int, Atoms] = {}
+        self._failures: list[int] = []
+        self._counted = 0
+        self._exceeds: list[int] = []
+
+    @abstractmethod
+    def _copy(self, fails: int) -> Atoms:
+        """Add a fresh copy of the parameters, whose guard holds unless the literal ``fails`` does."""
+
+    def _instance(self, formula: s.Formula, mask: int, index: int) -> int:
+        return self.cnf.encode(formula, lambda atom: self._copies[mask](atom, index))
+
+    def _require(self, mask: int) -> None:
+        checkpoint()
+        fails = self.cnf.fresh() if self.tolerant else -self.cnf.true
+        self._failures.append(fails)
+        atoms = self._copies[mask] = self._copy(fails)
+        for index in range(self.size):
+            positive = bool(mask >> index & 1)
+            leaf = lambda atom, index=index: atoms(atom, index)  # noqa: E731
+            self.cnf.require(self.form.formula, leaf, positive, unless=fails)
+
+    def _sort_by_parts(self) -> None:
+        sign = 1 if isinstance(self.form.formula, s.Or) else -1
+        decisive = []
+        for index in range(self.size):
+            self.require(mask := self.singled_out(index))
+            decisive.append([sign * self._instance(part, mask, index) for part in self.singling])
+        for before, after in itertools.pairwise(decisive):
+            for count, part in enumerate(after[:-1], 1):
+                self.cnf.add(-part, *before[:count])
+
+    def tolerate(self, failures: int) -> None:
+        self._exceeds = self.cnf.counter(self._failures[self._counted :], failures, self._exceeds)
+        self._counted = len(self._failures)
+        self.cnf.add(-self._exceeds[failures])
+
+    def solve(self, seconds: float) -> bool:
+        return self.solver.check(seconds=seconds)
+
+    def export(self) -> str:
+        return f"c unsatisfiable: no {self.size} points are shattered\n{self.cnf.dimacs()}"

@@ -1,0 +1,84 @@
+"""Symbolic points and one copy of the parameters for each labeling, for any numeric formula."""
+
+import itertools
+
+from shatterkit.check.problems.base import Problem
+from shatterkit.core.samples import Sample
+from shatterkit.hypotheses.numeric import NumericForm
+from shatterkit.logic import smtlib
+from shatterkit.logic import syntax as s
+from shatterkit.logic.solvers import SmtSolver
+
+
+class SmtProblem(Problem):
+    kind = "refuted-smt"
+    method = "z3"
+
+    def __init__(self, form: NumericForm, size: int, tolerant: bool = False) -> None:
+        super().__init__(form, size, tolerant)
+        self._solver = SmtSolver(form.domain, linear=form.is_linear(), quantified=form.quantified)
+        self._commands: list[str] = []
+        self._sent = 0
+        self._points = [[f"x{i}_{j}" for j in range(len(form.x))] for i in range(size)]
+        for point in self._points:
+            self._declare(point)
+            self._assert(form.smt_point_guard(point))
+        if self.singling:
+            self._sort_by_parts()
+        else:
+            strict = len(form.x) == 1 and not tolerant
+            for before, after in itertools.pairwise(self._points):
+                self._assert(f"({'<' if strict else '<='} {before[0]} {after[0]})")
+
+    def _declare(self, names: list[str], sort: str | None = None) -> None:
+        sort = sort or smtlib.sort_of(self.form.domain)
+        self._commands += [f"(declare-const {name} {sort})" for name in names]
+
+    def _assert(self, formula: str) -> None:
+        if formula != "true":
+            self._commands.append(f"(assert {formula})")
+
+    def _parameters(self, mask: int) -> list[str]:
+        return [f"y{mask}_{j}" for j in range(len(self.form.y))]
+
+    def _require(self, mask: int) -> None:
+        parameters = self._parameters(mask)
+        self._declare(parameters)
+        conditions = [self.form.smt_parameter_guard(parameters)]
+        for index, point in enumerate(self._points):
+            instance = self.form.smt_formula(point, parameters)
+            conditions.append(instance if mask >> index & 1 else f"(not {instance})")
+        if self.tolerant:
+            self._declare([f"fails{mask}"], "Bool")
+            self._assert(f"(or fails{mask} {smtlib.apply('and', conditions)})")
+        else:
+            self._assert(smtlib.apply("and", conditions))
+
+    def _sort_by_parts(self) -> None:
+        form, decisive = self.form, []
+        for index, point in enumerate(self._points):
+            self.require(mask := self.singled_out(index))
+            names = dict(zip(form.x + form.y, point + self._parameters(mask), strict=True))
+            parts = self.singling if isinstance(form.formula, s.Or) else map(s.Not, self.singling)
+            decisive.append([smtlib.text_of(part, names, form.domain) for part in parts])
+        for before, after in itertools.pairwise(decisive):
+            for count, part in enumerate(after[:-1], 1):
+                self._assert(f"(=> {part} {smtlib.apply('or', before[:count])})")
+
+    def tolerate(self, failures: int) -> None:
+        if len(self.labelings) > failures:
+            fails = " ".join(f"fails{mask}" for mask in self.labelings)
+            self._assert(f"((_ at-most {failures}) {fails})")
+
+    def solve(self, seconds: float) -> bool:
+        self._solver.load("\n".join(self._commands[self._sent :]))
+        self._sent = len(self._commands)
+        return self._solver.check(seconds=seconds)
+
+    def candidate(self) -> Sample:
+        """The points of the last solution, which may coincide."""
+        return Sample(self._solver.values(point) for point in self._points)
+
+    def export(self) -> str:
+        heading = f"; unsat: no {self.size} points are shattered"
+        return "\n".join([heading, *self._commands, "(check-sat)", ""])

@@ -1,0 +1,26 @@
+"""One point variable over a dense order: the traces of all samples form a regular language."""
+
+from typing import Any
+
+from shatterkit.engines import tasks
+from shatterkit.engines.engine import Engine
+from shatterkit.hypotheses.numeric import is_numeric
+
+
+def _applies(hypothesis: Any) -> bool:
+    return is_numeric(hypothesis) and len(hypothesis.x) == 1
+
+
+def _engine(target: str, task: type[tasks.Task], cost: int = 10) -> Engine:
+    return Engine(f"automaton.{target}", task, _applies, cost, local=True)
+
+
+ENGINES = [
+    _engine("counting:vc_dimension", tasks.VcDimension),
+    _engine("counting:growth_formula", tasks.GrowthFormula),
+    _engine("counting:growth", tasks.Growth),
+    _engine("counting:vc_density", tasks.VcDensity, cost=1),
+    _engine("samples:count_traces", tasks.CountTraces),
+    _engine("samples:realize", tasks.Realize),
+    _engine("samples:traces", tasks.Traces, cost=30),
+]

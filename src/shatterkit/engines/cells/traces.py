@@ -1,0 +1,72 @@
+"""Combines the cells of independent blocks of parameters into the traces of the whole formula."""
+
+from typing import Any
+
+from shatterkit.core.errors import GiveUp
+from shatterkit.core.jobs import checkpoint
+from shatterkit.core.memo import remembered
+from shatterkit.core.numbers import Algebraic
+from shatterkit.core.samples import Sample, mask_of
+from shatterkit.engines.cells.blocks import Block, Cells
+from shatterkit.engines.cells.combination import Combination
+from shatterkit.hypotheses.numeric import NumericForm
+from shatterkit.logic import syntax as s
+from shatterkit.logic.evaluation import atom_holds
+from shatterkit.logic.orders import linked
+
+
+def rational(sample: Sample) -> bool:
+    return not any(type(value) is Algebraic for point in sample for value in point)
+
+
+@remembered()
+def blocks_of(form: NumericForm) -> list[Block] | None:
+    """The blocks of the formula, or ``None`` if one cannot be made linear."""
+    guard = form.parameter_guard
+    if not form.polynomial or guard == s.FALSE:
+        return None
+    guards = guard.operands if isinstance(guard, s.And) else () if guard == s.TRUE else (guard,)
+    parts = [atom for atom in s.atoms(form.formula) if not atom.variables.isdisjoint(form.y)]
+    groups = linked([*parts, *guards], lambda part: part.variables.intersection(form.y))
+    try:
+        return [Block(form, group, [part for part in group if part in guards]) for group in groups]
+    except GiveUp:
+        return None
+
+
+def cells_on(form: NumericForm, sample: Sample) -> list[Cells]:
+    blocks = blocks_of(form)
+    if blocks is None or not rational(sample):
+        raise GiveUp("the cells are not those of hyperplanes")
+    points = [dict(zip(form.x, point, strict=True)) for point in sample]
+    return [Cells(block, sample, points) for block in blocks]
+
+
+def cell_traces(form: NumericForm, sample: Sample, members: bool = False) -> Any:
+    """The set of traces, or with ``members`` parameters for each. Raises GiveUp if z3 is better."""
+    blocks = cells_on(form, sample)
+    for cells in blocks:
+        cells.check_effort()
+    if not all(cells.table for cells in blocks):
+        return {}
+    fixed = {
+        atom: mask_of(atom_holds(atom, dict(zip(form.x, point, strict=True))) for point in sample)
+        for atom in s.atoms(form.formula)
+        if atom.variables.isdisjoint(form.y)
+    }
+    choices = [(cells.block.atoms, list(cells.table)) for cells in blocks]
+    found = Combination(choices, fixed, len(sample), members).traces(form.formula)
+    if not members:
+        return found
+    default: dict[str, Any] = dict.fromkeys(form.y, 0)
+    for cells in blocks:
+        default |= cells.parameters(next(iter(cells.table)))
+
+    def member(chosen: Any) -> tuple[Any, ...]:
+        checkpoint()
+        values = default.copy()
+        for block, masks in chosen:
+            values.update(blocks[block].parameters(masks))
+        return tuple(values.values())
+
+    return {mask: member(chosen) for mask, chosen in found.items()}

@@ -1,0 +1,71 @@
+"""One polynomial atom whose parameters reach a whole space of polynomials."""
+
+import itertools
+import random
+from collections.abc import Iterator
+
+from shatterkit.check.theorems import independent_features
+from shatterkit.core.evidence import Evidence
+from shatterkit.core.growth import PolynomialForm, sauer_sum
+from shatterkit.core.samples import Sample
+from shatterkit.engines import findings, tasks
+from shatterkit.engines.cells.traces import cell_traces
+from shatterkit.engines.engine import Board, Findings, at_least, constructed
+from shatterkit.hypotheses.definable import Definable
+from shatterkit.hypotheses.numeric import numeric_form
+from shatterkit.logic import syntax as s
+from shatterkit.logic.linear_algebra import Span
+from shatterkit.logic.polynomial import ONE
+
+# Beyond this many points, the independence of their features is the shorter evidence.
+_MOST_WITNESSED = 6
+
+
+def _small_points(arity: int) -> Iterator[tuple[int, ...]]:
+    yield (0,) * arity
+    for axis in range(arity):
+        yield tuple(int(i == axis) for i in range(arity))
+    generator = random.Random(0)
+    for step in itertools.count(4):
+        yield tuple(generator.randint(-(step // 4), step // 4) for _ in range(arity))
+
+
+def vc_dimension(family: Definable, task: tasks.VcDimension, board: Board) -> Findings:
+    """Points with linearly independent features are shattered."""
+    form = numeric_form(family)
+    features = independent_features(form)
+    if features is None or form.point_guard != s.TRUE:
+        return
+    dimension, span, points = features.span().dimension, Span(), []
+    candidates = _small_points(len(form.x))
+    while span.dimension < dimension:
+        values = dict(zip(form.x, point := next(candidates), strict=True))
+        if span.add(dict(enumerate(feature.evaluate(values) for feature in features.varied))):
+            points.append(point)
+    sample = Sample(sorted(points))
+    if dimension <= _MOST_WITNESSED:
+        yield at_least(
+            dimension, findings.shattered(sample, cell_traces(form, sample, members=True))
+        )
+    else:
+        summary = "{points} is shattered, since the polynomial takes any values there"
+        yield at_least(dimension, Evidence("independent-features", summary, {"points": sample}))
+
+
+def growth_formula(family: Definable, task: tasks.GrowthFormula, board: Board) -> Findings:
+    """On points in general position, the traces are the regions or flats of an arrangement."""
+    form = numeric_form(family)
+    features = independent_features(form)
+    if features is None or form.point_guard != s.TRUE:
+        return
+    assert isinstance(form.formula, s.Sign)
+    span = features.span()
+    k, central = span.dimension, features.fixed.terms in span
+    if not central:
+        # Regions, or for an equation flats, of m generic hyperplanes in k dimensions.
+        summary = f"Floyd's count: a fixed polynomial plus any from a space of dimension {k}"
+        yield constructed(PolynomialForm.sauer(k), Evidence("floyd", summary))
+    elif ONE.terms in span and form.formula.signs not in (s.EQ, s.NE):
+        values = [1, *(2 * sauer_sum(k - 1, m) for m in range(k))]
+        summary = f"Cover's count: any polynomial from a space of dimension {k} that contains 1"
+        yield constructed(PolynomialForm.through(values, k - 1), Evidence("cover", summary))
