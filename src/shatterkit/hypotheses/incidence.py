@@ -26,8 +26,12 @@ class Table(ABC):
     width: int
 
     @abstractmethod
+    def row_cells(self, index: int) -> Any:
+        """The row as a Boolean array."""
+
     def row(self, index: int) -> int:
         """The row as a bit mask over the points."""
+        return from_cells(self.row_cells(index)[None, :]).row(0)
 
     @abstractmethod
     def select(self, rows: Any) -> Table:
@@ -112,6 +116,9 @@ class Packed(Table):
             checkpoint()
             yield self.cells(slice(start, start + step))
 
+    def row_cells(self, index: int) -> Any:
+        return self.cells(slice(index, index + 1))[0].view(bool)
+
     def row(self, index: int) -> int:
         return int.from_bytes(self.data[index].tobytes(), "little")
 
@@ -169,10 +176,10 @@ class Sparse(Table):
     def _listed(self, index: int) -> Any:
         return self.matrix.indices[self.matrix.indptr[index] : self.matrix.indptr[index + 1]]
 
-    def row(self, index: int) -> int:
-        cells = np.full((1, self.width), self.flipped)
-        cells[0, self._listed(index)] = not self.flipped
-        return from_cells(cells).row(0)
+    def row_cells(self, index: int) -> Any:
+        cells = np.full(self.width, self.flipped)
+        cells[self._listed(index)] = not self.flipped
+        return cells
 
     def select(self, rows: Any) -> Table:
         return from_scipy(self.matrix[rows], self.flipped)

@@ -11,6 +11,7 @@ from shatterkit.hypotheses.definable import Definable
 from shatterkit.hypotheses.special import special_families
 from shatterkit.logic.printer import text_of
 from shatterkit.structures.base import Structure
+from shatterkit.structures.finite import field_named
 from shatterkit.structures.loading import built_in_structures, load_structure
 from shatterkit.structures.templates import expand
 
@@ -25,12 +26,27 @@ def hypothesis(
     """The family of sets {x : phi(x; y)}, one for each choice of the parameters y.
 
     ``formula`` is text, or a sympy Boolean with the point variables ``x`` and parameters ``y``.
+    ``over`` is the name of a structure, such as ``"GF(13)"``, a theory file or a networkx graph.
 
     >>> import shatterkit as sk
     >>> sk.hypothesis("φ(x; y₁, y₂) = x > y₁ ∧ x < y₂")
     phi(x; y1, y2) := x > y1 & x < y2 over (Q,<)
     """
-    return Definable.parse(formula_text(formula, x, y), load_structure(over))
+    text = formula_text(formula, x, y)
+    if (structure := finite_structure(over)) is not None:
+        from shatterkit.hypotheses.finite_formulas import defined_by
+
+        return defined_by(text, structure)
+    return Definable.parse(text, load_structure(over))
+
+
+def finite_structure(over: Any) -> Any:
+    """The prime field or the graph that ``over`` gives, or else ``None``."""
+    if hasattr(over, "adjacency") or hasattr(over, "adjacency_matrix"):
+        from shatterkit.structures.graphs import Edges
+
+        return Edges.of(over)
+    return field_named(over)
 
 
 def formula_text(formula: Any, x: Any = None, y: Any = None) -> str:

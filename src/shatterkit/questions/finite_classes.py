@@ -5,7 +5,7 @@ from typing import Any
 
 from shatterkit.core.errors import InputError, excerpt
 from shatterkit.core.points import listed
-from shatterkit.hypotheses.finite import FiniteClass, ListedClass, counted, from_masks
+from shatterkit.hypotheses.finite import FiniteClass, ListedClass, from_masks
 from shatterkit.hypotheses.named_points import NamedPoints, hashable, in_order
 
 
@@ -136,15 +136,14 @@ def neighborhoods(graph: Any, *, closed: bool) -> ListedClass:
     >>> sk.vc_dimension(sk.neighborhoods(graph, closed=True)).value
     2
     """
+    import numpy as np
+
+    from shatterkit.hypotheses.incidence import from_pairs
     from shatterkit.structures.graphs import Edges
 
     if closed not in (True, False):
         raise InputError(f"closed must be True or False, not {excerpt(closed)}")
-    import numpy as np
-
-    from shatterkit.hypotheses.incidence import from_pairs
-
-    edges = graph if isinstance(graph, Edges) else Edges.of(graph)
+    edges = Edges.of(graph)
     size, proper = len(edges.vertices), edges.sources != edges.targets
     sources, targets = edges.sources[proper], edges.targets[proper]
     own = np.arange(size if closed else 0, dtype=np.int32)
@@ -154,8 +153,7 @@ def neighborhoods(graph: Any, *, closed: bool) -> ListedClass:
     table = from_pairs(np.concatenate(rows), np.concatenate(columns), size, size)
     vertices = NamedPoints(edges.vertices)
     kind = f"{'closed' if closed else 'open'} {'out-' * edges.directed}neighborhoods"
-    title = f"the {kind} of a graph on {counted(size, 'vertex').replace('vertexs', 'vertices')}"
-    return ListedClass(vertices, table, vertices, title)
+    return ListedClass(vertices, table, vertices, f"the {kind} of {edges.name}")
 
 
 def from_bipartite(graph: Any, points: Any = None) -> ListedClass:

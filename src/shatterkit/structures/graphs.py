@@ -25,10 +25,23 @@ class Edges:
     sources: Any
     targets: Any
     directed: bool = False
+    symbols = frozenset({"E/2"})
+
+    @property
+    def name(self) -> str:
+        size = len(self.vertices)
+        kind = "directed graph" if self.directed else "graph"
+        return f"a {kind} on {size:,} {'vertex' if size == 1 else 'vertices'}"
+
+    @property
+    def elements(self) -> Sequence[Any]:
+        return self.vertices
 
     @staticmethod
     def of(graph: Any) -> Edges:
         """The edges of a networkx graph."""
+        if isinstance(graph, Edges):
+            return graph
         require_graph(graph)
         around = dict(graph.adjacency())
         position = {vertex: index for index, vertex in enumerate(around)}
@@ -38,6 +51,14 @@ class Edges:
         sources = np.repeat(np.arange(len(around), dtype=np.int32), degrees)
         once = slice(None) if graph.is_directed() else sources <= targets
         return Edges(tuple(around), sources[once], targets[once], graph.is_directed())
+
+    def adjacency_matrix(self) -> Any:
+        """The relation E, loops included."""
+        matrix = np.zeros((len(self.vertices),) * 2, bool)
+        matrix[self.sources, self.targets] = True
+        if not self.directed:
+            matrix[self.targets, self.sources] = True
+        return matrix
 
     def distinct_pairs(self) -> Any:
         """Each edge once, as a row of two positions."""

@@ -31,6 +31,8 @@ _TARGETS = {
         tasks.Traces: "samples:traces",
         tasks.VcDimension: "dimension:vc_dimension",
         tasks.Growth: "growth:growth",
+        tasks.LittlestoneDimension: "littlestone:littlestone",
+        tasks.LadderIndex: "ladders:ladder_index",
     },
     _implicit: {
         tasks.Realize: "implicit:realize",

@@ -1,5 +1,7 @@
 """Questions about given points, read off the table of a listed class."""
 
+from dataclasses import replace
+
 from shatterkit.core import limits
 from shatterkit.core.errors import GiveUp
 from shatterkit.core.evidence import Evidence
@@ -24,9 +26,10 @@ def shattered(family: ListedClass, sample: Sample, rows: dict[int, int] | None =
     if len(sample) > limits.WITNESSED_POINTS or (
         unnamed and family.table.width << len(sample) > 1 << 20
     ):
-        return findings.shattered(sample)
+        return replace(findings.shattered(sample), kind="table-shattered")
     rows = rows or first_rows(family, sample)
-    return findings.shattered(sample, {mask: family.member(row) for mask, row in rows.items()})
+    members = {mask: family.member(row) for mask, row in rows.items()}
+    return replace(findings.shattered(sample, members), kind="table-shattered")
 
 
 def realize(family: ListedClass, task: tasks.Realize, board: Board) -> Findings:

@@ -1,0 +1,99 @@
+"""The ladder index of a listed class.
+
+A ladder is built by turns. Choosing a point keeps the members that hold it, and choosing a member
+keeps the points that it lacks. Keeping more is never worse, so only maximal choices are tried.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from shatterkit.core.evidence import Evidence
+from shatterkit.core.jobs import checkpoint
+from shatterkit.core.samples import Sample
+from shatterkit.engines import tasks
+from shatterkit.engines.engine import Board, Findings, at_least, at_most
+from shatterkit.hypotheses.finite import ListedClass
+
+_MOST_CELLS = 1 << 31
+_REMEMBERED_BITS = 1 << 31
+_CHOICES_COMPARED = 64
+
+
+def _staircase(sizes: Iterable[int]) -> int:
+    """The largest k such that the sizes, in falling order, are at least k, k - 1, ..., 1."""
+    steps, room = 0, 1 << 62
+    for index, size in enumerate(sorted(sizes, reverse=True)):
+        room = min(room, size + index)
+        if room <= index:
+            break
+        steps = index + 1
+    return steps
+
+
+def _positions(mask: int) -> Iterator[int]:
+    bits = bin(mask)[:1:-1]
+    position = bits.find("1")
+    while position >= 0:
+        yield position
+        position = bits.find("1", position + 1)
+
+
+def ladder_index(family: ListedClass, task: tasks.LadderIndex, board: Board) -> Findings:
+    table = family.table.without_repeats()
+    sizes = table.transposed.row_sizes()
+    most = min(_staircase(sizes.tolist()), _staircase(table.row_sizes().tolist()))
+    summary = f"too few points lie in enough members, or the reverse, for a ladder of {most + 1}"
+    yield at_most(most, Evidence("counting", summary))
+    points = (-sizes).argsort(kind="stable")[: _MOST_CELLS // max(table.height, 1) + 1]
+    table = table.restricted(points)
+    search = _Search(table.transposed.masks(), table.negated().masks())
+    for path in search.ladders():
+        rows = family.table.first_rows[path[1::2]].tolist()
+        data = {"points": Sample(points[path[::2]].tolist())}
+        if family.member_names is not None or len(rows) * family.table.width <= 1 << 20:
+            data["members"] = [*map(family.member, rows)]  # type: ignore[assignment]
+        yield at_least(len(rows), Evidence("table-ladder", "there is a ladder on {points}", data))
+    if len(points) == len(sizes):
+        yield at_most(
+            search.best, Evidence("search", "an exhaustive search finds no longer ladder")
+        )
+
+
+class _Search:
+    def __init__(self, holding: list[int], lacked: list[int]) -> None:
+        self._keeps = holding, lacked  # by a point, and by a member
+        self.best = 0
+        self._reached: dict[tuple[int, int, int], int] = {}
+        self._room = _REMEMBERED_BITS // (len(holding) + len(lacked) + 2048)
+
+    def ladders(self) -> Iterator[list[int]]:
+        """Ever longer ladders, as point, member, point, member, ..."""
+        stack = [self._choices(0, *((1 << len(side)) - 1 for side in self._keeps))]
+        path: list[int] = []
+        while stack:
+            checkpoint()
+            if choice := next(stack[-1], None):
+                path.append(choice[0])
+                stack.append(self._choices(len(path), *choice[1:]))
+                continue
+            if len(path) // 2 > self.best:
+                self.best = len(path) // 2
+                yield path[: 2 * self.best]
+            del stack[-1], path[-1:]
+
+    def _choices(self, made: int, own: int, other: int) -> Iterator[tuple[int, int, int]]:
+        """Each choice from ``own`` that is worth trying, what it keeps of ``other``, and ``own``."""
+        turn = made % 2
+        if self._reached.get((turn, own, other), -1) >= made:
+            return
+        if len(self._reached) < self._room:
+            self._reached[turn, own, other] = made
+        keeps = self._keeps[turn]
+        options = {keeps[index] & other: index for index in _positions(own)}
+        rungs = _staircase(kept.bit_count() + turn for kept in options)
+        tried: list[int] = []
+        for kept in sorted(options, key=int.bit_count, reverse=True):
+            if made // 2 + min(rungs, kept.bit_count() + turn) <= self.best:
+                return
+            if all(kept & larger != kept for larger in tried[:_CHOICES_COMPARED]):
+                tried.append(kept)
+                yield options[kept], kept, own

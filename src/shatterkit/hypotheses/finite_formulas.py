@@ -1,0 +1,171 @@
+"""The class that a formula defines in a prime field or in a graph."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.numbers import exact_rational
+from shatterkit.core.points import coordinates, distinct_sample
+from shatterkit.core.samples import Sample
+from shatterkit.hypotheses import finite, incidence
+from shatterkit.hypotheses.finite import LISTED_MEMBERS, ListedClass
+from shatterkit.hypotheses.named_points import NamedPoints
+from shatterkit.logic import syntax as s
+from shatterkit.logic.arrays import BLOCK_CELLS, Evaluator
+from shatterkit.logic.parser import Parsed, parse
+from shatterkit.logic.printer import definition_latex, definition_text
+from shatterkit.logic.tokens import located
+from shatterkit.structures.finite import PrimeField, field_named
+from shatterkit.structures.graphs import Edges
+from shatterkit.structures.language import check_language
+
+_MOST_CELLS = 1 << 30
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class FormulaClass(ListedClass):
+    """A row for each choice of the parameters y, and a column for each choice of the point x."""
+
+    structure: PrimeField | Edges = field(compare=False)
+    x: tuple[str, ...]
+    y: tuple[str, ...]
+    formula: s.Formula = field(compare=False)
+    # Which sides have lost some choices to ``restrict``.
+    narrowed: tuple[bool, bool] = field(default=(False, False), compare=False)
+
+    @property
+    def definition(self) -> str:
+        """The formula with its header."""
+        return definition_text(self.x, self.y, self.formula)
+
+    @property
+    def _restrictions(self) -> str:
+        counts = (
+            f", on {finite.counted(self.table.width, 'point')}",
+            f", for {finite.counted(self.table.height, 'choice')} of the parameters",
+        )
+        return "".join(itertools.compress(counts, self.narrowed))
+
+    @property
+    def text(self) -> str:
+        return f"{self.definition} over {self.structure.name}{self._restrictions}"
+
+    @property
+    def latex(self) -> str:
+        definition = definition_latex(self.x, self.y, self.formula)
+        return rf"{definition} \quad \text{{over {self.structure.name}{self._restrictions}}}"
+
+    def member(self, row: int) -> dict[str, Any]:
+        values = super().member(row)
+        return dict(zip(self.y, [values] if len(self.y) == 1 else values, strict=True))
+
+    def _sample(self, points: Any) -> Sample:
+        return distinct_sample(points, self._position)
+
+    def _position(self, point: Any) -> int:
+        if isinstance(self.structure, PrimeField):
+            numbers = (exact_rational(value, "it") for value in coordinates(point, len(self.x)))
+            residues = tuple(map(self.structure.residue, numbers))
+            point = residues[0] if len(residues) == 1 else residues
+        return self.domain.position(point)
+
+    def to_json(self) -> dict[str, Any]:
+        """A class over a field is saved as its formula, and any other as its table."""
+        if isinstance(self.structure, PrimeField) and not any(self.narrowed):
+            over = self.structure.name
+            return {"kind": "finite_formulas", "formula": self.definition, "over": over}
+        return super().to_json()
+
+    def negation(self) -> FormulaClass:
+        formula = self.formula.operand if isinstance(self.formula, s.Not) else s.Not(self.formula)
+        return replace(self, table=self.table.negated(), formula=formula)
+
+    def dual(self) -> ListedClass:
+        dual = super().dual()
+        if not self.y:
+            return dual
+        sides = {"domain": dual.domain, "table": dual.table, "member_names": self.domain}
+        return replace(self, **sides, x=self.y, y=self.x, narrowed=self.narrowed[::-1])  # type: ignore[arg-type]
+
+    def on(self, sample: Sequence[int]) -> FormulaClass:
+        domain, table = self.domain.restricted(sample), self.table.restricted(sample)
+        return replace(self, domain=domain, table=table, narrowed=(True, self.narrowed[1]))
+
+    def restrict(self, where: Any) -> finite.FiniteClass:
+        if not isinstance(where, str):
+            return super().restrict(where)
+        parsed = _parse(where, self.structure)
+        if parsed.header is not None:
+            raise InputError("a condition takes no header")
+        for name in parsed.free_variables:
+            if name not in self.x:
+                message = f"the condition may mention only {', '.join(self.x)}"
+                raise located(where, parsed.first_use[name], message)
+        holds = _table(self.structure, self.x, (), parsed.formula).row_cells(0)
+        kept = set(itertools.compress(_tuples(self.structure, len(self.x)).names, holds))
+        return super().restrict(kept.__contains__)
+
+
+def _parse(text: str, structure: PrimeField | Edges) -> Parsed:
+    parsed = parse(text)
+    check_language(parsed, structure.symbols, structure.name)
+    return parsed
+
+
+def _tuples(structure: PrimeField | Edges, arity: int) -> NamedPoints:
+    elements = structure.elements
+    return NamedPoints(elements if arity == 1 else tuple(itertools.product(elements, repeat=arity)))
+
+
+def _table(
+    structure: PrimeField | Edges, x: tuple[str, ...], y: tuple[str, ...], formula: s.Formula
+) -> incidence.Table:
+    size = len(structure.elements)
+    width, height = size ** len(x), size ** len(y)
+    if max(width, height) > LISTED_MEMBERS or max(width * height, size * size) > _MOST_CELLS:
+        raise InputError(
+            f"over {structure.name}, {len(x)} point variables and {len(y)} parameters are past the"
+            f" limit of {LISTED_MEMBERS:,} points or members, and {_MOST_CELLS:,} pairs of them"
+        )
+    if isinstance(structure, PrimeField):
+        evaluator = Evaluator(size, residue=structure.residue)
+    else:
+        evaluator = Evaluator(size, adjacency=structure.adjacency_matrix())
+    evaluator.require_feasible(formula, x + y)
+    if not size:
+        return incidence.from_masks([0] * height, 0)
+
+    def digits(numbers: Any, names: tuple[str, ...]) -> dict[str, Any]:
+        return {name: numbers // size**place % size for place, name in enumerate(names[::-1])}
+
+    points, blocks = digits(np.arange(width)[None, :], x), []
+    step = BLOCK_CELLS // width + 1
+    for start in range(0, height, step):
+        rows = np.arange(start, min(start + step, height))[:, None]
+        cells = evaluator.holds(formula, points | digits(rows, y))
+        blocks.append(incidence.pack(np.broadcast_to(cells, (len(rows), width))))
+    return incidence.Packed(np.vstack(blocks), width)
+
+
+def defined_by(text: str, structure: PrimeField | Edges) -> FormulaClass:
+    """Evaluate a formula at every point, under every choice of its parameters."""
+    parsed = _parse(text, structure)
+    x, y = parsed.partition()
+    table = _table(structure, x, y, parsed.formula)
+    points, members = _tuples(structure, len(x)), _tuples(structure, len(y))
+    return FormulaClass(
+        points, table, members, structure=structure, x=x, y=y, formula=parsed.formula
+    )
+
+
+def from_json(data: dict[str, Any]) -> FormulaClass:
+    structure = field_named(data["over"])
+    if structure is None or not isinstance(data["formula"], str):
+        raise InputError(f"the saved formula or its field is damaged: {excerpt(data)}")
+    return defined_by(data["formula"], structure)
