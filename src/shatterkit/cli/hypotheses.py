@@ -1,42 +1,126 @@
 """How every command is told its hypothesis."""
 
 import functools
+import os
 import re
 from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 import click
 
-from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.errors import InputError, excerpt, printable
 from shatterkit.hypotheses.base import Hypothesis
+from shatterkit.hypotheses.finite import FiniteClass
+from shatterkit.io.points import parse_points
 from shatterkit.questions import building
 from shatterkit.structures.loading import load_structure
 
 _CATALOG_NAME = re.compile(r"\s*([A-Za-z][A-Za-z0-9_-]+)\s*(?:\(([^;()<>]*=[^;()<>]*)\))?\s*")
+_FILE_NAME = re.compile(
+    r"[\w./\\:~ -]+\.(txt|[ct]sv|edge\w*|[gs]6|graph\w+|mtx|sets)", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    """How to read a file that holds a class or a graph."""
+
+    format: str | None = None
+    closed: bool | None = None
+    directed: bool = False
+
+
+def file_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds --closed, --open, --directed and --format. The command gets ``files``, FileOptions."""
+
+    @click.option("--closed", is_flag=True, help="Take a graph's closed neighborhoods.")
+    @click.option("--open", "is_open", is_flag=True, help="Take a graph's open neighborhoods.")
+    @click.option("--directed", is_flag=True, help="Read each line of an edge list as an arc.")
+    @click.option(
+        "--format",
+        "file_format",
+        metavar="FORMAT",
+        help="What a file holds: edges, matrix, sets, graph6, graphml or mtx.",
+    )
+    @functools.wraps(command)
+    def wrapper(
+        closed: bool, is_open: bool, directed: bool, file_format: str | None, **options: Any
+    ) -> Any:
+        if closed and is_open:
+            raise InputError("choose one of --closed and --open")
+        kind = closed if closed or is_open else None
+        return command(
+            files=FileOptions(file_format and file_format.lower(), kind, directed), **options
+        )
+
+    return wrapper
 
 
 def hypothesis_argument(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds HYPOTHESIS and the options that go with it. The command gets ``hypothesis``."""
 
     @click.argument("text", metavar="HYPOTHESIS")
-    @click.option("--over", help="The structure, or a theory file.  [default: (Q,<)]")
+    @click.option("--over", help="The structure, a theory file or a graph file.  [default: (Q,<)]")
     @click.option("--stream", is_flag=True, help="Read HYPOTHESIS as a stream, such as (0.)^w.")
     @click.option("--restrict", "where", metavar="FORMULA", help="Keep only these points.")
     @click.option("--dual", is_flag=True, help="Exchange points and parameters.")
+    @file_options
     @functools.wraps(command)
     def wrapper(
-        text: str, over: str | None, stream: bool, where: str | None, dual: bool, **options: Any
+        text: str,
+        over: str | None,
+        stream: bool,
+        where: str | None,
+        dual: bool,
+        files: FileOptions,
+        **options: Any,
     ) -> Any:
-        hypothesis = read_hypothesis(text, over, stream)
+        hypothesis = read_hypothesis(text, over, stream, files)
         if where is not None:
-            hypothesis = hypothesis.restrict(where)
+            listed = isinstance(hypothesis, FiniteClass) and not hasattr(hypothesis, "formula")
+            hypothesis = hypothesis.restrict(parse_points(where, hypothesis) if listed else where)
         return command(hypothesis=hypothesis.dual() if dual else hypothesis, **options)
 
     return wrapper
 
 
-def read_hypothesis(text: str, over: str | None = None, stream: bool = False) -> Hypothesis:
-    """A formula, a stream, or a catalog entry such as ``intervals(k=3)``."""
+def _names_file(text: str) -> bool:
+    return bool(_FILE_NAME.fullmatch(text)) or (os.path.exists(text) and not os.path.isdir(text))
+
+
+def _echo(path: str, summary: str) -> None:
+    click.echo(printable(f"read {path}: {summary}"), err=True)
+
+
+def read_hypothesis(
+    text: str, over: str | None = None, stream: bool = False, files: FileOptions | None = None
+) -> Hypothesis:
+    """A formula, a stream, a catalog entry such as ``intervals(k=3)``, or the class in a file."""
+    files = files or FileOptions()
+    if not stream and _names_file(text):
+        from shatterkit.io.classes import read_class
+
+        if over is not None:
+            raise InputError("a class from a file takes no --over")
+        family, summary = read_class(text, **asdict(files))
+        _echo(text, summary)
+        return family
+    if files.closed is not None:
+        raise InputError(f"--closed and --open are for a graph file, and {excerpt(text)} is none")
+    if over is not None and Path(over).suffix.lower() not in ("", ".toml") and _names_file(over):
+        from shatterkit.io.classes import read_graph
+
+        graph, summary = read_graph(over, format=files.format, directed=files.directed)
+        _echo(over, summary)
+        return _typed(text, graph, stream)
+    if files != FileOptions():
+        raise InputError(f"--format and --directed are for a file, and {excerpt(text)} is none")
+    return _typed(text, over, stream)
+
+
+def _typed(text: str, over: Any, stream: bool) -> Hypothesis:
     if stream or re.fullmatch(r"[01.()|*+?{},\d\s^wω]*(\^\s*[wω]|ω)[01.()|*+?{},\d\s^wω]*", text):
         from shatterkit.questions.sequences import stream as make_stream
 
@@ -47,8 +131,8 @@ def read_hypothesis(text: str, over: str | None = None, stream: bool = False) ->
     sizes = dict(map(_size, entry[2].split(","))) if entry[2] else {}
     if over is None:
         return building.family(entry[1], **sizes)
-    structure = load_structure(over)
-    if entry[1] in structure.examples:
+    structure = None if building.finite_structure(over) else load_structure(over)
+    if structure is not None and entry[1] in structure.examples:
         return building.example(structure, entry[1], sizes)
     definition = getattr(building.family(entry[1], **sizes), "definition", None)
     if definition is None:

@@ -87,7 +87,7 @@ class FiniteClass(Hypothesis):
             for name in first.names:
                 if name not in second.positions:
                     raise InputError(
-                        f"the classes have different domains: only one has the point {excerpt(name)}"
+                        f"the domains differ: only one class has the point {excerpt(name)}"
                     )
         return other.on([other.domain.positions[name] for name in self.domain.names])
 

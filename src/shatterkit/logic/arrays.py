@@ -118,7 +118,8 @@ class Evaluator:
         for start in range(0, self._size, step):
             block = elements[start : start + step].reshape(-1, *[1] * len(shape))
             parts = [
-                self.holds(f, {**used, name: block}) for f in factors or [s.And((*conjuncts,))]
+                self.holds(f, {**used, name: block})
+                for f in factors or [s.joined(s.And, *conjuncts)]
             ]
             parts = [np.broadcast_arrays(part, block)[0] for part in parts]
             found |= _meet(*parts) if factors else parts[0].any(axis=0)

@@ -175,7 +175,7 @@ def from_bipartite(graph: Any, points: Any = None) -> ListedClass:
         for node, side in graph.nodes(data="bipartite"):
             if side not in (0, 1):
                 raise InputError(
-                    f"node {excerpt(node)} has no attribute bipartite=0 or 1; set it, or give points="
+                    f"node {excerpt(node)} lacks bipartite=0 or 1; set it, or give points="
                 )
         points = [node for node, side in graph.nodes(data="bipartite") if side == 0]
     nodes = NamedPoints.of(points)

@@ -60,10 +60,12 @@ class Edges:
             matrix[self.targets, self.sources] = True
         return matrix
 
-    def distinct_pairs(self) -> Any:
-        """Each edge once, as a row of two positions."""
-        sources, targets, size = self.sources, self.targets, max(len(self.vertices), 1)
+    def counts(self) -> tuple[int, int]:
+        """The numbers of distinct edges between two vertices, and of loops."""
+        sources, targets = self.sources, self.targets
+        loops = len(np.unique(sources[sources == targets]))
         if not self.directed:
             sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
-        keys = np.sort(sources.astype(np.int64) * size + targets)
-        return np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) != 0], size))
+        keys = sources.astype(np.int64) * len(self.vertices) + targets
+        keys.sort()
+        return int(np.count_nonzero(keys[1:] != keys[:-1])) + bool(len(keys)) - loops, loops

@@ -1,5 +1,7 @@
 """Engines for classes on finitely many points."""
 
+from collections.abc import Callable
+
 from shatterkit.engines import tasks
 from shatterkit.engines.engine import Engine
 from shatterkit.hypotheses.finite import FiniteClass, ListedClass
@@ -17,7 +19,7 @@ def _implicit(hypothesis: object) -> bool:
     return _finite(hypothesis) and not _listed(hypothesis)
 
 
-_TARGETS = {
+_TARGETS: dict[Callable[[object], bool], dict[type[tasks.Task], str]] = {
     _finite: {
         tasks.Nip: "growth:tame",
         tasks.Stable: "growth:tame",

@@ -8,15 +8,15 @@ from typing import Any, cast
 
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.jobs import Status, checkpoint, slice_left
-from shatterkit.core.worker import in_worker
 from shatterkit.core.samples import Sample
+from shatterkit.core.worker import in_worker
 from shatterkit.engines import tasks
 from shatterkit.engines.engine import Board, Engine, Finding, Findings, at_least, at_most
 from shatterkit.engines.finite.columns import columns_of
 from shatterkit.engines.finite.samples import shattered
 from shatterkit.engines.finite.sharing import shared
 from shatterkit.engines.turns import Turns
-from shatterkit.hypotheses.finite import ListedClass
+from shatterkit.hypotheses.finite import ListedClass, counted
 
 # The cells and the seconds up to which Python tries, before and after the kernels are loaded.
 _PYTHON_LIMITS = {False: (1 << 22, 0.3), True: (1 << 14, 0.002)}
@@ -30,14 +30,23 @@ class _TooSlow(Exception):
 
 def none_shattered(size: int) -> Finding:
     summary = f"an exhaustive search shatters no {size} points"
-    return at_most(size - 1, Evidence("search", summary if size > 1 else "there is one member"))
+    return at_most(
+        size - 1, Evidence("finite-search", summary if size > 1 else "there is one member")
+    )
+
+
+def _too_few(members: int) -> Finding:
+    size = members.bit_length()
+    summary = f"shattering {counted(size, 'point')} takes more than {counted(members, 'member')}"
+    return at_most(size - 1, Evidence("finite-counting", summary))
 
 
 def vc_dimension(family: ListedClass, task: tasks.VcDimension, board: Board) -> Findings:
     if not family.table.height:
-        yield at_most(-1, Evidence("empty", "the class is empty"))
+        yield at_most(-1, Evidence("finite-empty", "the class is empty"))
         return
     yield at_least(0, shattered(family, Sample(), {0: 0}))
+    yield _too_few(family.table.height)
     cells, seconds = _PYTHON_LIMITS[_kernels_loaded.is_set()]
     if family.table.height * family.table.width <= cells:
         yield from _in_python(family, board, seconds)
@@ -65,10 +74,8 @@ def _compiled(family: ListedClass, task: tasks.VcDimension, board: Board) -> Fin
 
 def _in_python(family: ListedClass, board: Board, seconds: float) -> Findings:
     columns, end = columns_of(family.table, 1), time.monotonic() + seconds
-    most = family.size.bit_length() - 1
-    summary = f"{family.size} members are too few to shatter {most + 1} points"
-    yield at_most(most, Evidence("counting", summary))
-    for size in range(int(board.lower) + 1, most + 1):
+    yield _too_few(family.size)
+    for size in range(int(board.lower) + 1, family.size.bit_length()):
         try:
             found = _extend([columns.everyone], list(columns.points), size, end)
         except _TooSlow:

@@ -46,7 +46,7 @@ def closed_form(family: FiniteClass, task: tasks.GrowthFormula, board: Board) ->
 
 
 def growth(family: ListedClass, task: tasks.Growth, board: Board) -> Findings:
-    yield at_most(family.size, Evidence("counting", "the class has no more members"))
+    yield at_most(family.size, Evidence("finite-counting", "the class has no more members"))
     columns = columns_of(family.table, 1)
     search = _Search(list(columns.points), columns.everyone, task.m, board)
     for chosen in itertools.chain(search.greedy(), search.exhaustive(family)):
@@ -56,7 +56,7 @@ def growth(family: ListedClass, task: tasks.Growth, board: Board) -> Findings:
         )
     if columns.complete:
         summary = f"an exhaustive search finds no {task.m} points with more traces"
-        yield at_most(max(search.best, board.lower), Evidence("search", summary))
+        yield at_most(max(search.best, board.lower), Evidence("finite-search", summary))
 
 
 def _split(cells: list[int], column: int) -> list[int]:

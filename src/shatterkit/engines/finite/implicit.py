@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from shatterkit.core import limits
-from shatterkit.core.errors import GiveUp
+from shatterkit.core.errors import Undecided
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.jobs import checkpoint
 from shatterkit.core.samples import Sample, labels_of, mask_of
@@ -23,7 +23,9 @@ from shatterkit.engines.engine import (
 from shatterkit.hypotheses.cofinite import AllExcept
 
 _LISTED_POINTS = 16
-_COUNTED = Evidence("counting", "a labeling is a trace unless all its extensions are excluded")
+_COUNTED = Evidence(
+    "finite-counting", "a labeling is a trace unless all its extensions are excluded"
+)
 
 
 def _extension(family: AllExcept, sample: Sample, mask: int, lacking: set[int]) -> int:
@@ -70,7 +72,7 @@ def count_traces(family: AllExcept, task: tasks.CountTraces, board: Board) -> Fi
 
 def traces(family: AllExcept, task: tasks.Traces, board: Board) -> Findings:
     if 100 << len(task.sample) > limits.TRACE_BYTES:
-        raise GiveUp("the traces would not fit in memory")
+        raise Undecided("the traces would not fit in memory")
     absent = set(family.missing(task.sample))
     masks = list(itertools.filterfalse(absent.__contains__, range(1 << len(task.sample))))
     yield constructed(_members(family, task.sample, masks) if task.members else masks, _COUNTED)
@@ -79,7 +81,7 @@ def traces(family: AllExcept, task: tasks.Traces, board: Board) -> Findings:
 def _cubes(
     corners: set[int], size: int, dropped: tuple[int, ...], more: int
 ) -> Iterator[tuple[int, Sample]]:
-    """For each way to drop ``more`` further points: the labelings missing on the rest, and the rest.
+    """For each way to drop ``more`` points: how many labelings the rest lack, and the rest.
 
     ``corners`` are the labelings that are missing so far, with zeros at the dropped points.
     """
@@ -97,14 +99,14 @@ def vc_dimension(family: AllExcept, task: tasks.VcDimension, board: Board) -> Fi
     size, lacking = len(family.domain), set(family.excluded.masks())
     if (sure := size - len(lacking).bit_length()) >= 0:
         yield at_least(sure, findings.shattered(Sample(range(sure))))
-    yield at_most(size, Evidence("domain", "the domain has no more points"))
+    yield at_most(size, Evidence("finite-domain", "the domain has no more points"))
     for more in range(size + 1):
         for absent, sample in _cubes(lacking, size, (), more):
             if not absent:
                 yield at_least(len(sample), findings.shattered(sample))
                 return
         summary = f"any {size - more} points have a labeling whose extensions are all excluded"
-        yield at_most(size - more - 1, Evidence("search", summary))
+        yield at_most(size - more - 1, Evidence("finite-search", summary))
 
 
 def growth(family: AllExcept, task: tasks.Growth, board: Board) -> Findings:
@@ -135,17 +137,19 @@ def depth(family: AllExcept, task: tasks.Task, board: Board) -> Findings:
             yield Finding(None, known.upper, known.upper_evidence)
         return
     if ladder:
-        yield at_most(size, Evidence("domain", "the domain has no more points"))
+        yield at_most(size, Evidence("finite-domain", "the domain has no more points"))
     else:
         summary = "each branch of a tree needs a member of its own"
-        yield at_most(family.size.bit_length() - 1, Evidence("counting", summary))
+        yield at_most(family.size.bit_length() - 1, Evidence("finite-counting", summary))
     known = solve(family, tasks.VcDimension())
-    yield at_least(known.lower, Evidence("dimension", f"the VC dimension is {known.lower}"))
+    yield at_least(known.lower, Evidence("finite-dimension", f"the VC dimension is {known.lower}"))
     if ladder and (order := _chain(set(family.excluded.masks()), size)) is not None:
         summary = "every initial part of {points} is a member"
-        yield at_least(size, Evidence("chain", summary, {"points": order}))
+        yield at_least(size, Evidence("finite-chain", summary, {"points": order}))
     elif ladder:
-        yield at_most(size - 1, Evidence("search", "no chain of members runs through the domain"))
+        yield at_most(
+            size - 1, Evidence("finite-search", "no chain of members runs through the domain")
+        )
 
 
 def _chain(dead: set[int], size: int) -> Sample | None:

@@ -41,8 +41,8 @@ def ladder_index(family: ListedClass, task: tasks.LadderIndex, board: Board) -> 
     table = family.table.without_repeats()
     sizes = table.transposed.row_sizes()
     most = min(_staircase(sizes.tolist()), _staircase(table.row_sizes().tolist()))
-    summary = f"too few points lie in enough members, or the reverse, for a ladder of {most + 1}"
-    yield at_most(most, Evidence("counting", summary))
+    summary = f"the sizes of the rows and columns rule out a ladder of length {most + 1}"
+    yield at_most(most, Evidence("finite-counting", summary))
     points = (-sizes).argsort(kind="stable")[: _MOST_CELLS // max(table.height, 1) + 1]
     table = table.restricted(points)
     search = _Search(table.transposed.masks(), table.negated().masks())
@@ -54,7 +54,7 @@ def ladder_index(family: ListedClass, task: tasks.LadderIndex, board: Board) -> 
         yield at_least(len(rows), Evidence("table-ladder", "there is a ladder on {points}", data))
     if len(points) == len(sizes):
         yield at_most(
-            search.best, Evidence("search", "an exhaustive search finds no longer ladder")
+            search.best, Evidence("finite-search", "an exhaustive search finds no longer ladder")
         )
 
 
@@ -81,7 +81,7 @@ class _Search:
             del stack[-1], path[-1:]
 
     def _choices(self, made: int, own: int, other: int) -> Iterator[tuple[int, int, int]]:
-        """Each choice from ``own`` that is worth trying, what it keeps of ``other``, and ``own``."""
+        """Each choice from ``own`` worth trying, what it keeps of ``other``, and ``own``."""
         turn = made % 2
         if self._reached.get((turn, own, other), -1) >= made:
             return

@@ -35,13 +35,13 @@ class MistakeTree(dict[str, Any]):
 def littlestone(family: ListedClass, task: tasks.LittlestoneDimension, board: Board) -> Findings:
     most = family.size.bit_length() - 1
     summary = f"each branch of a tree needs a member of its own, and there are {family.size:,}"
-    yield at_most(most, Evidence("counting", summary))
+    yield at_most(most, Evidence("finite-counting", summary))
     table = family.table.without_repeats()
     for depth in range(max(int(board.lower) + 1, 0), most + 1):
         tree = _in_table(table, np.arange(table.width), depth)
         if tree is None:
             summary = f"an exhaustive search finds no tree of depth {depth}"
-            yield at_most(depth - 1, Evidence("search", summary))
+            yield at_most(depth - 1, Evidence("finite-search", summary))
             return
         positions = dict(_questions(tree))
         summary = f"a member follows each branch of a tree of depth {depth}"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from shatterkit.core import limits
-from shatterkit.core.errors import GiveUp
+from shatterkit.core.errors import Undecided
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.jobs import checkpoint
 from shatterkit.core.samples import Sample, mask_of
@@ -16,7 +16,7 @@ def first_rows(family: ListedClass, sample: Sample) -> dict[int, int]:
     """Each trace on the sample, with the first row that has it."""
     table = family.table.restricted(sample)
     if len(table.first_rows) * len(sample) // 8 > limits.TRACE_BYTES:
-        raise GiveUp("the traces would not fit in memory")
+        raise Undecided("the traces would not fit in memory")
     return dict(zip(table.without_repeats().masks(), table.first_rows.tolist(), strict=True))
 
 

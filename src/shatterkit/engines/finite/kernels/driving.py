@@ -97,8 +97,8 @@ def vc_dimension(table: BareTable, task: VcDimension, board: Board) -> Findings:
     problem = Problem(table)
     lower, upper = int(board.lower), int(min(problem.ceiling(), board.upper))
     if upper < board.upper:
-        summary = f"too few members, or too few points in enough of them, to shatter {upper + 1}"
-        yield at_most(upper, Evidence("counting", summary))
+        summary = f"the sizes of the rows and columns rule out {upper + 1} points"
+        yield at_most(upper, Evidence("finite-counting", summary))
     if lower < 1 <= upper:
         yield _found(problem, problem.anchors(1)[:1])
         lower = 1

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
@@ -41,6 +42,11 @@ def _raised(context: Any, flag: Any) -> Any:
 
     return types.int64(flag), emit
 
+
+# Inside a kernel these are casts, whose results mix freely with other integers.
+int64: Any = np.int64
+uint32: Any = np.uint32
+uint64: Any = np.uint64
 
 ones: Any = intrinsic(_ones)
 lowest: Any = intrinsic(_lowest)

@@ -33,6 +33,7 @@ class Problem:
 
     def __init__(self, table: BareTable) -> None:
         self.symmetry: Symmetry | None = None
+        self.flipped: Any
         if len(table.arrays) == 1:
             given = self._unpacked(Packed(table.arrays[0], table.width))
         else:
@@ -62,7 +63,7 @@ class Problem:
         self.flipped = 2 * degrees > table.height
         if np.minimum(degrees, table.height - degrees).sum() > _MOST_ONES:
             raise GiveUp("the table is too large to search")
-        if not np.ptp(degrees):
+        if len(set(degrees.tolist())) == 1:
             self.symmetry = symmetry_of(table)
         items, sizes = [], []
         for block in table.blocks():
@@ -77,7 +78,7 @@ class Problem:
         size = min(len(self.rows).bit_length() - 1, len(self.order))
         while size and np.count_nonzero(self._sides() >= 1 << size - 1) < size:
             size -= 1
-        return min(size, int(self.sizes.max()))
+        return min(size, int(self.sizes.max(initial=0)))
 
     def _sides(self) -> Any:
         return np.minimum(self.degrees, len(self.rows) - self.degrees)
@@ -88,7 +89,7 @@ class Problem:
         return anchors if self.symmetry is None else anchors[-1:]
 
     def units(self, size: int) -> Any:
-        """The pieces of the search for ``size`` >= 2 points, enough of them to share among cores."""
+        """The pieces of the search for ``size`` >= 2 points, enough to share among the cores."""
         anchors, seconds = self.anchors(size), np.array([-1])
         if self.symmetry is not None and self.symmetry.orbits:
             seconds = len(self.order) - 2 - _starts([*map(len, self.symmetry.orbits)])[:-1]
@@ -97,8 +98,10 @@ class Problem:
         return np.stack([axis.ravel() for axis in grid], axis=1)
 
     def scratch(self, size: int) -> Scratch:
-        per_point = (np.zeros(len(self.order) + 1, np.uint32) for _ in range(3))
-        return Scratch(*per_point, np.zeros(len(self.rows), np.int32), np.zeros(size, np.int64))
+        tally, slot, near = np.zeros((3, len(self.order) + 1), np.uint32)
+        return Scratch(
+            tally, slot, near, np.zeros(len(self.rows), np.int32), np.zeros(size, np.int64)
+        )
 
     def witness(self, chosen: Any) -> tuple[list[int], list[int]]:
         """Shattered points as the table numbers them, and a row of it for each labeling."""

@@ -11,9 +11,16 @@ All kernels share this file, because numba's cache notices changes only in a fun
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import int64, uint32, uint64
 
-from shatterkit.engines.finite.kernels.machine import kernel, lowest, ones, raised
+from shatterkit.engines.finite.kernels.machine import (
+    int64,
+    kernel,
+    lowest,
+    ones,
+    raised,
+    uint32,
+    uint64,
+)
 
 EXHAUSTED, FOUND, STOPPED, OVER_BUDGET = range(4)
 _OUTER_CELLS = 1 << 30

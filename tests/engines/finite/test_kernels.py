@@ -1,0 +1,135 @@
+"""The compiled search against plain Python."""
+
+import math
+import os
+import subprocess
+import sys
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import finite as brute
+
+import shatterkit as sk
+from shatterkit.engines.engine import Board
+from shatterkit.engines.finite import dimension, sharing
+from shatterkit.engines.finite.kernels import driving
+from shatterkit.engines.finite.kernels.problem import Problem
+from shatterkit.engines.finite.symmetry import symmetry_of
+from shatterkit.engines.tasks import VcDimension
+from shatterkit.hypotheses.finite import from_masks
+
+SQUARES = "phi(x; y) := exists z. x - y = z^2"
+
+
+def compiled(family):
+    """The dimension by the kernels, in this process. Each witness is checked on the way."""
+    lower, upper = 0, math.inf
+    with sharing.shared(family.table, mapped=False) as table:
+        for finding in driving.vc_dimension(table, VcDimension(), Board(0, math.inf)):
+            if finding.lower is None:
+                upper = finding.upper
+                continue
+            lower, (points, rows) = finding.lower, finding.evidence.data.values()
+            assert family.table.select(rows).restricted(points).masks() == [*range(1 << lower)]
+    assert lower == upper
+    return lower
+
+
+def in_python(family):
+    findings = dimension._in_python(family, Board(0, math.inf), math.inf)
+    return max(finding.lower or 0 for finding in findings)
+
+
+@given(brute.mask_lists(most_points=8))
+def test_small_classes(case):
+    size, masks = case
+    if masks:
+        assert {*map(compiled, brute.in_every_form(*case))} == {brute.vc_dimension(size, masks)}
+
+
+@given(st.integers(0, 2**32))
+def test_classes_wider_and_taller_than_a_word(seed):
+    random = np.random.default_rng(seed)
+    if random.random() < 0.5:
+        height, width = random.integers(60, 300), random.integers(5, 18)
+        cells = random.random((height, width)) < random.random(width) ** 2
+    else:  # discs: many near misses, which bring in the sets that miss the anchor
+        centers, points = random.random((random.integers(60, 200), 1, 2)), random.random((70, 2))
+        cells = np.linalg.norm(centers - points, axis=2) < random.uniform(0.1, 0.3)
+    forms = brute.in_every_form(cells.shape[1], sk.from_matrix(cells).table.masks())
+    assert {*map(compiled, forms[:2])} == {in_python(forms[0])}
+
+
+@given(st.sampled_from([3, 5, 7, 9, 12, 13, 19, 25, 29, 31, 37]), st.data())
+def test_symmetry_changes_no_answer(size, data):
+    units = [unit for unit in range(1, size) if math.gcd(unit, size) == 1]
+    factor = data.draw(st.sampled_from(units))
+    seeds = data.draw(st.lists(st.sets(st.integers(0, size - 1)), min_size=1, max_size=2))
+    scales = {pow(factor, power, size) for power in range(size)}
+    closed = [{a * scale for a in seed for scale in scales} for seed in seeds]
+    sets = [{(a + shift) % size for a in base} for base in closed for shift in range(size)]
+    family = sk.set_system(sets, range(size))
+    assert symmetry_of(family.table.without_repeats()) is not None
+    assert compiled(family) == in_python(family)
+
+
+def test_symmetry_is_read_from_the_table():
+    def symmetry(formula, order):
+        family = sk.hypothesis(formula, over=f"GF({order})")
+        with sharing.shared(family.table, mapped=False) as table:
+            assert compiled(family) == in_python(family)
+            return Problem(table).symmetry
+
+    assert len(symmetry(SQUARES, 41).orbits) == 2
+    assert len(symmetry(SQUARES, 43).orbits) == 1
+    assert symmetry("phi(u, v; a, b) := (u - a)^2 + (v - b)^2 = 1", 7).orbits == ()
+    assert symmetry("phi(x; y) := exists z. x*y + 1 = z^2", 23) is None
+
+
+@pytest.mark.parametrize(
+    ("prime", "expected"), [(13, 3), (37, 5), (41, 4), (97, 6), (101, 5), (151, 7)]
+)
+def test_the_published_dimensions_of_the_squares(prime, expected):
+    assert compiled(sk.hypothesis(SQUARES, over=f"GF({prime})")) == expected
+
+
+def test_the_worker_maps_a_large_table_and_stops_on_time(monkeypatch):
+    monkeypatch.setattr(sharing, "_MAPPED_BYTES", 1)
+    graph = nx.disjoint_union(nx.path_graph(2500), nx.karate_club_graph())
+    family = sk.neighborhoods(nx.relabel_nodes(graph, lambda v: lambda: v), closed=True)
+    lines = []
+    with sk.progress(lines.append):
+        answer = sk.vc_dimension(family)
+    assert answer == 3 and len(lines) > 3
+    assert sk.shatters(family, answer.evidence.lower["points"])
+
+    hard = sk.from_matrix(np.random.default_rng(0).random((2000, 300)) < 0.5)
+    bounds = sk.vc_dimension(hard, timeout=0.5)
+    assert bounds.lower < bounds.upper == 10
+    if sys.platform == "linux":
+        with sharing.shared(hard.table, mapped=True) as table:
+            path = table.arrays[0]._arguments[0]
+            assert "memfd" in os.readlink(path)
+        assert not os.path.exists(path)
+
+
+def test_a_tiny_class_needs_no_compiler_and_no_worker():
+    script = (
+        "import sys, shatterkit as sk; from shatterkit.core import worker;"
+        "assert sk.vc_dimension(sk.set_system([[], [1], [2], [3], [2, 3, 1]])) == 2;"
+        "assert 'numba' not in sys.modules and not worker._live"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_an_interrupted_search_loses_nothing(monkeypatch):
+    monkeypatch.setattr(driving, "_FIRST_ROUND_SECONDS", 1e-5)
+    monkeypatch.setattr(driving, "_HEAD_START_SECONDS", 0)
+    monkeypatch.setattr(driving, "_POLL_SECONDS", 0)
+    cube = [mask << 95 for mask in range(32)]
+    intervals = [(1 << high) - (1 << low) for high in range(95) for low in range(high)]
+    assert compiled(from_masks(intervals, range(100))) == 2
+    assert compiled(from_masks(intervals + cube, range(100))) == 5
