@@ -16,8 +16,14 @@ def arity_of(hypothesis: Hypothesis) -> int:
     return len(getattr(hypothesis, "x", "x"))
 
 
-def parse_points(text: str, hypothesis: Hypothesis) -> list[Any]:
+def _takes_configurations(hypothesis: Hypothesis) -> bool:
+    return hasattr(getattr(hypothesis, "structure", None), "axioms")
+
+
+def parse_points(text: str, hypothesis: Hypothesis) -> Any:
     """Points from text such as ``0, 1/2, 3``, ``1..20``, ``(0,0) (1,2)`` or ``0,0; 1,2``."""
+    if _takes_configurations(hypothesis):
+        return text
     if arity_of(hypothesis) > 1 or re.search(r"(?<!sqrt)\(", text):
         bracketed = re.findall(r"[(\[]((?:sqrt\([0-9]+\)|[^()\[\]])*)[)\]]", text)
         groups = bracketed or re.split(r"[;\n]" if ";" in text else r"(?<![,\s])\s+(?![,\s])", text)

@@ -1,6 +1,7 @@
-"""Finds a structure by its name."""
+"""Finds a structure by its name, or reads it from a theory file."""
 
 import functools
+import os
 import re
 import tomllib
 import unicodedata
@@ -21,7 +22,7 @@ _RESPELLINGS = {
     r"\\leq?|≤|<=": "<",
     r"\\mid|[|∣]": "divides",
     r"\\[lr]angle|[()⟨⟩]": "",
-    "_": "-",
+    r"(?<=[A-Za-z])[_-](?=[A-Za-z0-9])": "",
 }
 
 
@@ -54,23 +55,48 @@ def built_in_structures() -> list[Structure]:
 
 
 def load_structure(over: object) -> Structure:
-    """The structure that ``over`` names."""
+    """The structure that ``over`` names, or that the theory file at that path describes."""
     if isinstance(over, Structure):
         return over
+    if isinstance(over, os.PathLike) or (isinstance(over, str) and _is_path(over)):
+        from shatterkit.structures.homogeneous.files import read_theory
+
+        return read_theory(Path(os.path.expanduser(over)))
+    return _named(over)
+
+
+def _is_path(text: str) -> bool:
+    return _name_of(text) is None and (text.lower().endswith(".toml") or os.path.isfile(text))
+
+
+@functools.lru_cache(maxsize=64)
+def _name_of(text: str) -> str | None:
+    key = _key(text[:200])
+    spellings = ((name, [name, *table.get("aliases", [])]) for name, table in _tables().items())
+    return next((name for name, known in spellings if key in map(_key, known)), None)
+
+
+def _named(over: object) -> Structure:
     if not isinstance(over, str):
         raise InputError(f"expected the name of a structure, not {excerpt(over)}")
-    key = _key(over[:200])
-    for name, table in _tables().items():
-        if key in map(_key, [name, *table.get("aliases", [])]):
-            return _built_in(name)
-    if key[0] == "q" and "*" in key[1]:
+    if name := _name_of(over):
+        return _built_in(name)
+    domain, symbols = _key(over[:200])
+    if domain == "q" and "*" in symbols:
         raise InputError(
             f"{excerpt(over)} is undecidable, and solving over the reals is not solving over the"
             " rationals; if the reals will do, use (R,+,*,<)"
         )
-    raise InputError(f"unknown structure {excerpt(over)}; choose from {', '.join(_tables())}")
+    raise InputError(
+        f"unknown structure {excerpt(over)}; choose from {', '.join(_tables())}, GF(p), or give"
+        " the path of a theory file"
+    )
 
 
 def structure_from_json(data: object) -> Structure:
-    """The structure that ``Structure.to_json`` wrote."""
-    return load_structure(data)
+    """The structure that ``Structure.to_json`` wrote. It never opens a file."""
+    if isinstance(data, dict):
+        from shatterkit.structures.homogeneous.files import users_theory
+
+        return users_theory(data)
+    return _named(data)

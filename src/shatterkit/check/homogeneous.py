@@ -1,0 +1,99 @@
+"""Rechecks recipes and configurations against the axioms of a homogeneous structure."""
+
+from collections.abc import Callable
+
+from shatterkit.check.claims import Claim, require
+from shatterkit.check.problems.recipes import INDEPENDENCE, ORDER, demands, recipe_for
+from shatterkit.core.numbers import whole_number
+from shatterkit.core.samples import mask_of_signs
+from shatterkit.hypotheses.homogeneous import RelationalForm, is_homogeneous, relational_form
+from shatterkit.structures.homogeneous.reading import (
+    configuration_from,
+    located,
+    name_of,
+    read_facts,
+)
+from shatterkit.structures.homogeneous.sequences import recipe_from_json
+
+_LARGEST_SET = 64
+
+
+def _form(claim: Claim) -> RelationalForm:
+    require(is_homogeneous(claim.hypothesis), "the evidence is for a homogeneous structure")
+    return relational_form(claim.hypothesis)
+
+
+def _recipe(wanted: str) -> Callable[[Claim], str]:
+    def check(claim: Claim) -> str:
+        form = _form(claim)
+        needs = demands(form, wanted)
+        recipe = recipe_from_json(form.theory, needs.shape, claim.data["recipe"])
+        require(recipe.is_indiscernible(), "the rows of the recipe are not indiscernible")
+        for formula, terms in needs.formulas:
+            values = {name: recipe.elements[term] for name, term in terms.items()}
+            require(
+                recipe.configuration.satisfies(formula, values),
+                "the formula does not alternate on the recipe",
+            )
+        return "checked the recipe against the axioms, and evaluated the formula on it"
+
+    return check
+
+
+def _no_recipe(wanted: str) -> Callable[[Claim], str]:
+    def check(claim: Claim) -> str:
+        require(not recipe_for(_form(claim), wanted), f"the formula has the {wanted} property")
+        return f"rebuilt the problem for the {wanted} property from the axioms, and refuted it"
+
+    return check
+
+
+def shattered(claim: Claim) -> str:
+    """Each member must extend the points' configuration, and give its labeling."""
+    form, sample, members = _form(claim), claim.data["points"], claim.data["members"]
+    if claim.question == "shatters":
+        require(sample == claim.arguments["points"], "the evidence is about other points")
+    else:
+        require(len(sample) >= claim.value, f"only {len(sample)} points are given")
+    require(len(members) == 1 << len(sample), "a labeling has no parameters")
+    base, rows = located(form.theory, sample)
+    known = base.named_facts()
+    for signs, member in members.items():
+        mask_of_signs(signs, len(sample))
+        names = [name_of(member["parameters"][name]) for name in form.y]
+        facts = known + read_facts(form.theory, member["facts"])
+        whole = configuration_from(form.theory, [*base.names, *names], facts)
+        require(whole.part(range(len(base))) == base, f"the member for {signs} changes the points")
+        values = dict(zip(form.y, map(whole.names.index, names), strict=True))
+        require(whole.satisfies(form.parameter_guard, values), "parameters fail their guard")
+        for row, sign in zip(rows, signs, strict=True):
+            label = whole.satisfies(form.formula, values | dict(zip(form.x, row, strict=True)))
+            require(label == (sign == "+"), f"the parameters for {signs} give another labeling")
+    return f"checked the axioms and evaluated the formula for all {len(members)} labelings"
+
+
+def unshattered(claim: Claim) -> str:
+    """No configuration of one more point has all the labelings listed."""
+    from shatterkit.check.problems.extensions import Shattering
+
+    form, size = _form(claim), whole_number(claim.data["size"], "size")
+    require(size <= min(claim.value + 1, _LARGEST_SET), f"the evidence is about {size} points")
+    problem = Shattering(form, size)
+    for signs in claim.data["labelings"]:
+        problem.demand(mask_of_signs(signs, size))
+    require(problem.candidate() is None, f"some {size} points have all the labelings listed")
+    return "rebuilt the labelings' constraints from the formula and the axioms, and refuted them"
+
+
+CHECKERS = {
+    ("is_nip", "no", "independence-recipe"): _recipe(INDEPENDENCE),
+    ("vc_dimension", "lower", "independence-recipe"): _recipe(INDEPENDENCE),
+    ("is_stable", "no", "order-recipe"): _recipe(ORDER),
+    ("ladder_index", "lower", "order-recipe"): _recipe(ORDER),
+    ("littlestone_dimension", "lower", "order-recipe"): _recipe(ORDER),
+    ("is_nip", "yes", "no-independence-recipe"): _no_recipe(INDEPENDENCE),
+    ("is_stable", "yes", "no-order-recipe"): _no_recipe(ORDER),
+    ("vc_dimension", "lower", "shattered-configuration"): shattered,
+    ("shatters", "yes", "shattered-configuration"): shattered,
+    ("vc_dimension", "upper", "no-configuration"): unshattered,
+}

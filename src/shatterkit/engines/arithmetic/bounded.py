@@ -1,0 +1,67 @@
+"""Shattered sets among small integers, for formulas on which solvers give up."""
+
+import itertools
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from shatterkit.check.problems.primes import Evaluation
+from shatterkit.core.jobs import checkpoint
+from shatterkit.core.samples import Sample
+from shatterkit.engines import findings, tasks
+from shatterkit.engines.engine import Board, Findings, at_least
+from shatterkit.hypotheses.definable import Definable
+from shatterkit.hypotheses.numeric import numeric_form
+from shatterkit.logic import syntax as s
+from shatterkit.logic.evaluation import holds
+from shatterkit.logic.polynomial import Polynomial
+
+# How many points and how many members each round tries.
+_ROUNDS = [(6, 40), (12, 400), (18, 3_000), (24, 40_000)]
+
+
+def vc_dimension(family: Definable, task: tasks.VcDimension, board: Board) -> Findings:
+    form = numeric_form(family)
+    if form.polynomial:
+        return
+
+    def truth(formula: s.Formula, names: Sequence[str], values: Sequence[int]) -> bool | None:
+        checkpoint()
+        if not form.quantified:
+            return holds(formula, dict(zip(names, values, strict=True)))
+        constants = map(Polynomial.constant, values)
+        return Evaluation().truth(formula, dict(zip(names, constants, strict=True)))
+
+    for point_count, member_count in _ROUNDS:
+        points = [p for p in _small(form.x, point_count) if truth(form.point_guard, form.x, p)]
+        labeled = {
+            tuple(truth(form.formula, form.x + form.y, point + member) for point in points): member
+            for member in reversed(_small(form.y, member_count))
+            if truth(form.parameter_guard, form.y, member)
+        }
+        stack: list[tuple[tuple[int, ...], list[list[Any]]]] = (
+            [((), [[*labeled]])] if labeled else []
+        )
+        while stack:  # cell number m holds the rows that give the chosen points the labeling m
+            checkpoint()
+            chosen, cells = stack.pop()
+            if len(chosen) > board.lower:
+                members = {mask: labeled[cell[0]] for mask, cell in enumerate(cells)}
+                sample = Sample(points[index] for index in chosen)
+                yield at_least(len(chosen), findings.shattered(sample, members))
+            for index in range(chosen[-1] + 1 if chosen else 0, len(points)):
+                split = [
+                    [r for r in cell if r[index] is v] for v in (False, True) for cell in cells
+                ]
+                if all(split):
+                    stack.append(((*chosen, index), split))
+
+
+def _small(names: Sequence[str], count: int) -> list[tuple[int, ...]]:
+    """About ``count`` tuples of small integers, mostly positive."""
+    side = max(3, round(count ** (1 / max(len(names), 1))))
+    values = [*range(side), *range(-1, -1 - side // 8, -1)]
+    if len(values) ** len(names) <= 3 * count:
+        return list(itertools.product(values, repeat=len(names)))
+    chance = random.Random(count)
+    return list({tuple(chance.choice(values) for _ in names): None for _ in range(count)})

@@ -1,0 +1,127 @@
+"""NIP over the integers with products: witnesses from primes, or a theorem where none divides."""
+
+import itertools
+import math
+import random
+from collections.abc import Iterator
+
+from shatterkit.check.equations import leaves
+from shatterkit.check.problems.primes import Evaluation, Plan
+from shatterkit.core.evidence import Evidence
+from shatterkit.core.jobs import checkpoint
+from shatterkit.core.memo import remembered
+from shatterkit.core.samples import Sample
+from shatterkit.engines import tasks
+from shatterkit.engines.engine import Board, Findings, at_least, constructed, decided
+from shatterkit.engines.stability.witnesses import Ladder, ShatteredSet
+from shatterkit.hypotheses.definable import Definable
+from shatterkit.hypotheses.numeric import NumericForm, numeric_form
+from shatterkit.logic import syntax as s
+
+_PLAIN_POWERS = [(1, 0), (0, 1), (0, 0), (1, 1)]
+_POWERS = [*_PLAIN_POWERS * 3, (2, 0), (0, 2), (2, 1), (1, 2), (2, 2)]
+_PLAIN_PLANS, _RANDOM_PLANS = 4_096, 4_000
+
+
+def _is_tame(form: NumericForm) -> bool:
+    """Whether all that ties the point to the parameters is polynomial signs and congruences."""
+    return all(
+        isinstance(leaf, s.Sign | s.Divisible | s.Comparison)
+        or leaf.variables.isdisjoint(form.x)
+        or leaf.variables.isdisjoint(form.y)
+        for leaf in leaves(form.formula)
+    )
+
+
+def nip(family: Definable, task: tasks.Nip, board: Board) -> Findings:
+    form = numeric_form(family)
+    if _is_tame(form):
+        summary = "it combines polynomial inequalities and congruences, each of which is NIP"
+        yield decided(True, Evidence("tame-atoms", summary))
+    elif plan := _plan(form):
+        yield decided(False, _evidence(form, plan))
+
+
+def vc_dimension(family: Definable, task: tasks.VcDimension, board: Board) -> Findings:
+    if plan := _plan(form := numeric_form(family)):
+        yield at_least(math.inf, _evidence(form, plan))
+
+
+def shattered_set(family: Definable, task: ShatteredSet, board: Board) -> Findings:
+    if plan := _plan(form := numeric_form(family)):
+        yield constructed(
+            _points(form, plan, _primes(form, plan, task.size)), _evidence(form, plan)
+        )
+
+
+def ladder(family: Definable, task: Ladder, board: Board) -> Findings:
+    if plan := _plan(form := numeric_form(family)):
+        primes, length = _primes(form, plan, task.length), task.length
+        points = _points(form, plan, primes)
+        inside = Evaluation().labels(form, plan)[0]
+        chosen = (primes[: j + 1] if inside else primes[j + 1 : length] for j in range(length))
+        members = [
+            _entry(form.y, plan, math.prod(some) * primes[length], primes) for some in chosen
+        ]
+        yield constructed((points, members), _evidence(form, plan))
+
+
+@remembered()
+def _plan(form: NumericForm) -> Plan | None:
+    plans = () if _is_tame(form) else _plans(form)
+    return next(
+        (plan for plan in plans if set(Evaluation().labels(form, plan)) == {True, False}), None
+    )
+
+
+def _plans(form: NumericForm) -> Iterator[Plan]:
+    names, chance = form.x + form.y, random.Random(0)
+    plain = itertools.product(_PLAIN_POWERS, repeat=len(names))
+    for powers in itertools.islice(plain, _PLAIN_PLANS):
+        checkpoint()
+        yield {name: (1, *power) for name, power in zip(names, powers, strict=True)}
+    constants = {0, 2, -1}
+    for node in s.walk(form.parts):
+        if isinstance(node, s.Number | s.Divisible):
+            constants.add(int(node.value) if isinstance(node, s.Number) else node.modulus)
+        elif isinstance(node, s.Sign):
+            constants.update(abs(int(c)) for c in node.polynomial.terms.values())
+    factors = [*sorted(constants), math.lcm(*(constants - {0})), *[1] * len(constants)]
+    for _ in range(_RANDOM_PLANS):
+        checkpoint()
+        yield {name: (chance.choice(factors), *chance.choice(_POWERS)) for name in names}
+
+
+def _primes(form: NumericForm, plan: Plan, count: int) -> list[int]:
+    """The primes of the points, and then the two spare ones."""
+    from sympy import isprime
+
+    needs = Evaluation()
+    needs.labels(form, plan)
+    candidates = itertools.count(needs.least + (1 - needs.least) % needs.modulus, needs.modulus)
+    return list(itertools.islice(filter(isprime, candidates), count + 2))
+
+
+def _entry(names: tuple[str, ...], plan: Plan, part: int, primes: list[int]) -> tuple[int, ...]:
+    checkpoint()
+    rest = math.prod(primes) // part
+    return tuple(c * part**e * rest**f for c, e, f in map(plan.__getitem__, names))
+
+
+def _points(form: NumericForm, plan: Plan, primes: list[int]) -> Sample:
+    return Sample(_entry(form.x, plan, prime, primes) for prime in primes[:-2])
+
+
+def _evidence(form: NumericForm, plan: Plan) -> Evidence:
+    def text(name: str) -> str:
+        constant, *powers = plan[name]
+        bases = ("p", "(P/p)") if name in form.x else ("Q", "(P/Q)")
+        factors = [b + f"^{n}" * (n > 1) for b, n in zip(bases, powers, strict=True) if n]
+        return f"{name} = {'*'.join([str(constant)] * (constant != 1) + factors) or 1}"
+
+    summary = (
+        f"{', '.join(map(text, plan))} shatters any number of points, one for each prime p;"
+        " Q is a product of some of the primes"
+    )
+    summary += ", and P of all" * any(f for _, _, f in plan.values())
+    return Evidence("primes", summary, {"plan": plan})

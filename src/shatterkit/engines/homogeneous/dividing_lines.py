@@ -1,0 +1,94 @@
+"""NIP and stability, and the witnesses that their recipes build."""
+
+import itertools
+import math
+
+from shatterkit.check.problems.extensions import Search
+from shatterkit.check.problems.recipes import INDEPENDENCE, ORDER, recipe_for
+from shatterkit.core.evidence import Evidence
+from shatterkit.core.samples import Sample
+from shatterkit.engines import tasks
+from shatterkit.engines.engine import Board, Findings, at_least, constructed, decided, exactly
+from shatterkit.engines.stability.witnesses import Ladder, ShatteredSet
+from shatterkit.hypotheses.definable import Definable
+from shatterkit.hypotheses.homogeneous import relational_form
+from shatterkit.structures.homogeneous.configurations import Member
+from shatterkit.structures.homogeneous.sequences import Recipe, Shape, find_sequence
+
+_FOUND = {
+    INDEPENDENCE: "the formula alternates forever on an indiscernible sequence, which it shatters",
+    ORDER: "the formula orders an indiscernible sequence, which gives ladders of every length",
+}
+_ABSENT = {
+    INDEPENDENCE: "the axioms allow no indiscernible sequence on which it alternates forever",
+    ORDER: "the axioms allow no indiscernible sequence that it orders",
+}
+
+
+def evidence_of(recipe: Recipe | None, wanted: str) -> Evidence:
+    if recipe is None:
+        return Evidence(f"no-{wanted}-recipe", _ABSENT[wanted])
+    return Evidence(f"{wanted}-recipe", _FOUND[wanted], {"recipe": recipe.to_json()})
+
+
+def decide(family: Definable, task: tasks.Nip | tasks.Stable, board: Board) -> Findings:
+    wanted = INDEPENDENCE if isinstance(task, tasks.Nip) else ORDER
+    recipe = recipe_for(relational_form(family), wanted)
+    yield decided(recipe is None, evidence_of(recipe, wanted))
+
+
+def unbounded(family: Definable, task: tasks.Task, board: Board) -> Findings:
+    if recipe := recipe_for(relational_form(family), ORDER):
+        yield at_least(math.inf, evidence_of(recipe, ORDER))
+
+
+def shattered_set(family: Definable, task: ShatteredSet, board: Board) -> Findings:
+    if recipe := recipe_for(relational_form(family), INDEPENDENCE):
+        configuration, rows = recipe.unrolled(task.size)
+        yield constructed(configuration.sample(rows), evidence_of(recipe, INDEPENDENCE))
+
+
+def ladder(family: Definable, task: Ladder, board: Board) -> Findings:
+    """Points from the even rows, and members from the odd ones."""
+    if recipe := recipe_for(relational_form(family), ORDER):
+        width = len(family.x)
+        whole, rows = recipe.unrolled(2 * task.length)
+        points = [row[:width] for row in rows[::2]]
+        old = set(itertools.chain(*points))
+        members = [row[width:] for row in rows[1::2]]
+        facts: list[list[tuple[str, tuple[int, ...]]]] = [[] for _ in members]
+        owners: dict[int, set[int]] = {}
+        for index, member in enumerate(members):
+            for element in set(member) - old:
+                owners.setdefault(element, set()).add(index)
+        for fact in whole.facts:
+            if holders := [owners.get(e, set()) for e in fact[1] if e not in old]:
+                for index in set.intersection(*holders):
+                    facts[index].append(fact)
+        listed = [
+            Member(
+                {name: whole.names[e] for name, e in zip(family.y, member, strict=True)},
+                whole.named_facts(own),
+            )
+            for member, own in zip(members, facts, strict=True)
+        ]
+        yield constructed((whole.sample(points), listed), evidence_of(recipe, ORDER))
+
+
+def domain_size(family: Definable, task: tasks.DomainSize, board: Board) -> Findings:
+    form, shape = relational_form(family), Shape(len(family.x))
+    values = dict(zip(form.x, shape.row(0), strict=True))
+    if find_sequence(
+        form.theory,
+        shape,
+        lambda d: [d.holds(form.point_guard, values), -d.same(shape.row(0), shape.row(1))],
+    ):
+        summary = "an indiscernible sequence lies in the domain"
+        yield at_least(math.inf, Evidence("domain", summary))
+        return
+    search, sample = Search(form), Sample()
+    points = [search.point([])]
+    while search.diagram.check():
+        sample = search.sample(points)
+        points.append(search.point(points))
+    yield exactly(len(sample), Evidence("domain", "the domain is {points}", {"points": sample}))

@@ -1,0 +1,61 @@
+"""Sine waves: one parameter, and infinite VC dimension."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.numbers import exact_rational, number_json, number_text
+from shatterkit.core.points import coordinates, distinct_sample
+from shatterkit.core.samples import Sample
+from shatterkit.hypotheses.base import Hypothesis
+from shatterkit.hypotheses.special import SpecialFamily
+
+
+@dataclass(frozen=True, repr=False)
+class Sine(Hypothesis):
+    """The sets {x : sin(w*x) >= 0} for real w, or their complements. A member is given by w/pi."""
+
+    negated: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.negated, bool):
+            raise InputError(f"negated must be True or False, not {excerpt(self.negated)}")
+
+    @property
+    def text(self) -> str:
+        return f"phi(x; w) := sin(w*x) {'<' if self.negated else '>='} 0"
+
+    @property
+    def latex(self) -> str:
+        return r"\varphi(x; w) := \sin(wx) " + ("< 0" if self.negated else r"\ge 0")
+
+    def _sample(self, points: Any) -> Sample:
+        return distinct_sample(points, lambda point: exact_rational(*coordinates(point, 1), "x"))
+
+    def present_member(self, witness: Any) -> dict[str, str]:
+        return {"w": f"{number_text(witness)}*pi"}
+
+    def encode_sample(self, sample: Sample) -> list[Any]:
+        return [*map(number_json, sample)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": "special",
+            "name": "sine",
+            "sizes": {"negated": True} if self.negated else {},
+        }
+
+    def label(self, point: Any, frequency: Any) -> bool:
+        """The label of a rational point under w = frequency * pi."""
+        return bool(point * frequency % 2 <= 1) != self.negated
+
+    def negation(self) -> Sine:
+        return Sine(not self.negated)
+
+    def dual(self) -> Sine:
+        return self
+
+
+FAMILIES = {"sine": SpecialFamily("sine waves, sin(w*x) >= 0, at rational points", Sine)}

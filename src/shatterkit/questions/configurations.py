@@ -1,0 +1,88 @@
+"""Witnesses of any size, and formulas without their quantifiers."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from shatterkit.core.errors import GiveUp, InputError, Undecided
+from shatterkit.core.limits import DEFAULT_TIMEOUT
+from shatterkit.core.numbers import whole_number
+from shatterkit.engines import tasks
+from shatterkit.engines.driver import solve
+from shatterkit.engines.stability import witnesses
+from shatterkit.hypotheses.base import Hypothesis
+from shatterkit.questions.asking import question
+
+LARGEST_WITNESS = 1_000
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """``points[i]`` lies in ``members[j]`` exactly when i <= j."""
+
+    points: Any
+    members: list[Any]
+
+
+@question
+def shattered_set(hypothesis: Hypothesis, size: int, *, timeout: float = DEFAULT_TIMEOUT) -> Any:
+    """Shattered points, as many as asked for. Past the VC dimension that is an error.
+
+    >>> import shatterkit as sk
+    >>> sk.shattered_set(sk.hypothesis("divides(x, y)", over="(N,divides)"), 4)
+    [2, 3, 5, 7]
+    """
+    task = witnesses.ShatteredSet(_size(size, "size"))
+    return hypothesis.present(_built(hypothesis, task, f"shattered set of size {size}", timeout))
+
+
+@question
+def ladder(hypothesis: Hypothesis, length: int, *, timeout: float = DEFAULT_TIMEOUT) -> Ladder:
+    """Points a_i and members b_j, as many as asked for, with a_i in b_j exactly when i <= j.
+
+    >>> import shatterkit as sk
+    >>> sk.ladder(sk.hypothesis("x < y", over="poset"), 3).members[0].parameters
+    {'y': ...}
+    """
+    task = witnesses.Ladder(_size(length, "length"))
+    points, members = _built(hypothesis, task, f"ladder of length {length}", timeout)
+    return Ladder(hypothesis.present(points), [*map(hypothesis.present_member, members)])
+
+
+@question
+def eliminate_quantifiers(
+    hypothesis: Hypothesis, *, timeout: float = DEFAULT_TIMEOUT
+) -> Hypothesis:
+    """The same family over a homogeneous structure, by a formula without quantifiers.
+
+    >>> import shatterkit as sk
+    >>> eliminate_quantifiers(sk.hypothesis("exists z. E(x, z) & E(z, y)", over="triangle-free"))
+    phi(x; y) := ~E(x, y) over triangle-free
+    """
+    from shatterkit.hypotheses.homogeneous import is_homogeneous
+    from shatterkit.structures.homogeneous.elimination import as_typed, quantifier_free
+
+    if not is_homogeneous(hypothesis):
+        raise InputError("quantifiers are eliminated from formulas over homogeneous structures")
+    family: Any = hypothesis
+    try:
+        formula = quantifier_free(family.structure.theory, family.formula, timeout)
+    except GiveUp:
+        raise Undecided("the quantifiers could not be eliminated in the time given") from None
+    result: Hypothesis = replace(family, formula=as_typed(formula))
+    return result
+
+
+def _size(value: Any, name: str) -> int:
+    size = whole_number(value, name)
+    if size > LARGEST_WITNESS:
+        raise InputError(f"{name} is past the limit of {LARGEST_WITNESS:,}")
+    return size
+
+
+def _built(hypothesis: Hypothesis, task: tasks.Task, what: str, seconds: float) -> Any:
+    known = solve(hypothesis, task, seconds)
+    if known.outcome is None:
+        raise Undecided(f"no {what} was found in the time given")
+    if not known.outcome:
+        raise InputError(f"there is no {what}: {known.evidence.presented(hypothesis.present)}")
+    return known.value

@@ -1,0 +1,117 @@
+"""The limit of the finite models of a theory file's axioms."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from shatterkit.core.errors import GiveUp, InputError, Undecided, excerpt
+from shatterkit.core.samples import Sample
+from shatterkit.logic import syntax as s
+from shatterkit.logic.parser import parse
+from shatterkit.structures.base import Structure, common_fields
+from shatterkit.structures.homogeneous.axioms import Clause, Theory, clauses_of
+from shatterkit.structures.homogeneous.configurations import Points
+from shatterkit.structures.homogeneous.elimination import quantifier_free
+from shatterkit.structures.homogeneous.reading import located, read_sample
+
+MOST_RELATIONS, MOST_ARITY, MOST_AXIOMS = 32, 5, 500
+# With a relation of arity 3 or more, amalgamation is checked over bases of up to this size.
+LARGEST_BASE = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class HomogeneousStructure(Structure):
+    """A point is a tuple of elements of a finite configuration."""
+
+    theory: Theory
+    axioms: tuple[str, ...] = field(compare=False)
+    built_in: bool = True
+
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        if self.built_in or self.theory.arity <= 2:
+            return ()
+        return (
+            f"that the axioms of {self.name} define an amalgamation class, which was checked"
+            f" only over bases of up to {LARGEST_BASE} elements",
+        )
+
+    def to_json(self) -> Any:
+        if self.built_in:
+            return self.name
+        relations = dict(self.theory.relations)
+        return {"version": 1, "name": self.name, "relations": relations, "axioms": [*self.axioms]}
+
+    def sample(self, points: Any, arity: int) -> Sample:
+        return read_sample(self.theory, points, arity)
+
+    def present(self, sample: Sample) -> Points:
+        return Points(sample, located(self.theory, sample)[0])
+
+    def present_member(self, names: Sequence[str], witness: Any) -> Any:
+        return witness
+
+    def encode_sample(self, sample: Sample) -> dict[str, Any]:
+        names = [[element.name for element in point] for point in sample]
+        return {
+            "points": [row[0] if len(row) == 1 else row for row in names],
+            "facts": [*map(list, self.present(sample).facts)],
+        }
+
+    def satisfies(self, formula: s.Formula, names: Sequence[str], point: Any) -> bool:
+        try:
+            formula = quantifier_free(self.theory, formula)
+        except GiveUp as reason:
+            raise Undecided(f"cannot tell whether a point is in the domain: {reason}") from None
+        values = {name: element.index for name, element in zip(names, point, strict=True)}
+        return bool(point[0].configuration.satisfies(formula, values))
+
+    def formula_for(self, names: Sequence[str], sample: Sample) -> s.Formula:
+        raise InputError(
+            f"no formula of {self.name} picks out given points; restrict by a formula, or ask for"
+            " the traces on these points"
+        )
+
+
+def from_table(table: Mapping[str, Any], built_in: bool = True) -> HomogeneousStructure:
+    """The structure of a theory file with ``kind = "homogeneous"``."""
+    relations, axioms = table.get("relations", {}), table.get("axioms", [])
+    if len(relations) > MOST_RELATIONS or len(axioms) > MOST_AXIOMS:
+        raise InputError(f"the limits are {MOST_RELATIONS} relations and {MOST_AXIOMS} axioms")
+    symbols = frozenset(_symbol(name, arity) for name, arity in relations.items())
+    clauses = [clause for axiom in axioms for clause in _clauses(axiom, symbols)]
+    return HomogeneousStructure(
+        theory=Theory(tuple(sorted(relations.items())), tuple(dict.fromkeys(clauses))),
+        axioms=tuple(axioms),
+        built_in=built_in,
+        symbols=symbols,
+        **common_fields(table),
+    )
+
+
+def _symbol(name: str, arity: Any) -> str:
+    """The relation as the parser reports it."""
+    if type(arity) is not int or not 1 <= arity <= MOST_ARITY or (name == "<" and arity != 2):
+        allowed = "2" if name == "<" else f"a whole number from 1 to {MOST_ARITY}"
+        raise InputError(f"the arity of {excerpt(name)} must be {allowed}, not {excerpt(arity)}")
+    if name == "<":
+        return name
+    words = "and|or|not|xor|mod|abs|min|max|exists|forall|[Tt]rue|[Ff]alse"
+    if not re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,30}", name) or re.fullmatch(words, name):
+        raise InputError(f'{excerpt(name)} cannot name a relation; use "<" or a name such as E')
+    return f"{name}/{arity}"
+
+
+def _clauses(axiom: str, symbols: frozenset[str]) -> list[Clause]:
+    try:
+        parsed = parse(axiom)
+        if parsed.header is not None:
+            raise InputError("an axiom takes no header")
+        for symbol in parsed.symbols:
+            if symbol not in symbols:
+                used = symbol.replace("/", " with ") + " arguments" * symbol[-1].isdigit()
+                raise InputError(f"it uses {used}, which is not among the relations")
+        return clauses_of(parsed.formula, axiom)
+    except InputError as error:
+        raise InputError(f"the axiom {excerpt(axiom)}: {error}") from None
