@@ -54,13 +54,17 @@ def read_table(
     the rows below it, or consists of ``names``, given in lower case. With ``ragged``, short rows
     at the top are data, not titles.
     """
+    return parse_table(read_text(path), header=header, names=names, ragged=ragged)
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """The text of a UTF-8 file."""
     try:
-        text = Path(path).read_text(encoding="utf-8-sig")
+        return Path(path).read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{printable(str(path))} is not UTF-8 text; save it as UTF-8") from None
     except OSError as error:
         raise InputError(f"cannot read {printable(str(path))}: {error.strerror}") from None
-    return parse_table(text, header=header, names=names, ragged=ragged)
 
 
 def parse_table(

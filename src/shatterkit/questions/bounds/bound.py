@@ -95,9 +95,9 @@ class Bound:
     def value(self) -> float:
         """The number: an exact ``int`` for Sauer's sum, unless it has over 30,000 digits."""
         number = self._number
-        if self.bounds == GROWTH and self.capacity and self.capacity.sauer == "sum":
-            if number < reals().ldexp(1, _MOST_EXACT_BITS):
-                return sauer_sum(self.values["d"], self.values["n"])
+        summed = self.bounds == GROWTH and self.capacity and self.capacity.sauer == "sum"
+        if summed and number < reals().ldexp(1, _MOST_EXACT_BITS):
+            return sauer_sum(self.values["d"], self.values["n"])
         return float(number)
 
     def __float__(self) -> float:

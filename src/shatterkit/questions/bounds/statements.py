@@ -11,6 +11,8 @@ from shatterkit.core.errors import InputError, excerpt
 from shatterkit.core.growth import GrowthFunction
 from shatterkit.core.limits import DEFAULT_TIMEOUT
 from shatterkit.hypotheses.base import checked
+from shatterkit.hypotheses.conjunctions import Conjunctions
+from shatterkit.hypotheses.finite import FiniteClass
 from shatterkit.questions.bounds import theorems
 from shatterkit.questions.bounds.arithmetic import is_symbolic, variable
 from shatterkit.questions.bounds.bound import Bound
@@ -38,6 +40,10 @@ class _Class:
 _NO_CLASS = _Class(None, {})
 
 
+def _members(hypothesis: Any) -> int | None:
+    return hypothesis.size if isinstance(hypothesis, FiniteClass | Conjunctions) else None
+
+
 def _described(hypothesis: Any, d: Any, size: Any, form: str | None, timeout: float) -> _Class:
     """The class by its best proved growth function, or by the given form of Sauer-Shelah."""
     deadline = Deadline(timeout)
@@ -58,7 +64,7 @@ def _described(hypothesis: Any, d: Any, size: Any, form: str | None, timeout: fl
     assumptions = checked(hypothesis).assumptions
     if form is None:
         capacity, values = from_growth(proved_growth(hypothesis, deadline.remaining))
-        if members := getattr(hypothesis, "size", None):
+        if members := _members(hypothesis):
             values["size"] = members
         return _Class(capacity, values, assumptions, derived=True)
     dimension = vc_dimension(hypothesis, timeout=deadline.remaining)
@@ -240,7 +246,7 @@ def b4(
     """
     if hypothesis is None:
         return _NO_CLASS.bound(theorems.B4, n=n, delta=delta, size=size)
-    if size is None and (members := getattr(hypothesis, "size", None)):
+    if size is None and (members := _members(hypothesis)):
         known = _Class(None, {"size": members}, hypothesis.assumptions, derived=True)
     else:
         known = _described(hypothesis, None, size, None, timeout)

@@ -1,0 +1,1 @@
+"""The objects that ``version_space`` returns."""
