@@ -52,7 +52,7 @@ def read_observations(
     width, label = _width(table), _label_column(table, hypothesis, label_column)
     positions = getattr(hypothesis, "positions", None)
     if width == 1 and positions is not None:
-        points = [positions.nth(index) for index in range(len(table.rows))]
+        points = positions.first(len(table.rows))
     else:
         others = [column for column in range(width) if column != label]
         points = _points(table.rows, _point_columns(table, others, hypothesis, labeled=True))

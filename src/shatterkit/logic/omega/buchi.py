@@ -55,7 +55,9 @@ class Buchi:
             )
 
         way_in = shortest_word(sorted(states), moves, lambda state: looping(state) is not None)
-        assert way_in is not None and (edge := looping(way_in[1])) is not None
+        assert way_in is not None
+        edge = looping(way_in[1])
+        assert edge is not None
         way_back = shortest_word([edge[1]], moves, way_in[1].__eq__)
         assert way_back is not None
         return way_in[0], f"{edge[0]}{way_back[0]}"

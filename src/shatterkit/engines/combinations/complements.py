@@ -1,0 +1,92 @@
+"""The traces of a complement are the patterns that are not interior, and the other way round."""
+
+import math
+
+from shatterkit.core.evidence import Evidence
+from shatterkit.core.samples import Sample
+from shatterkit.engines import findings, tasks
+from shatterkit.engines.driver import follow, solve
+from shatterkit.engines.engine import (
+    Board,
+    Findings,
+    at_least,
+    at_most,
+    constructed,
+    decided,
+    exactly,
+)
+from shatterkit.engines.falsification import tasks as falsification
+from shatterkit.engines.falsification.points import has_finite_domain, nearby
+from shatterkit.engines.stability.witnesses import ShatteredSet
+from shatterkit.hypotheses.combinations import Complement
+
+
+def _dense(complement: Complement) -> Evidence | None:
+    """Why the complement has every trace, if it does and its domain is infinite."""
+    known = solve(complement.parts[0], falsification.CoDense())
+    if not known.outcome or has_finite_domain(complement):
+        return None
+    return Evidence(
+        "dense", f"every labeling is a trace, as for the class left out, {known.evidence}"
+    )
+
+
+def realize(complement: Complement, task: tasks.Realize, board: Board) -> Findings:
+    known = solve(complement.parts[0], falsification.Interior(task.sample, task.labels))
+    if known.outcome:
+        yield findings.refuted(task.sample, task.labels)
+    elif known.settled:
+        yield decided(True, Evidence("possible", "a world outside the class gives these labels"))
+
+
+def is_interior(complement: Complement, task: falsification.Interior, board: Board) -> Findings:
+    known = solve(complement.parts[0], tasks.Realize(task.sample, task.labels))
+    if known.settled:
+        yield decided(not known.outcome, Evidence("traces", "by the traces of the class left out"))
+
+
+def _the_rest(complement: Complement, task: tasks.Task, summary: str) -> Findings:
+    evidence, total = Evidence("complement", summary), task.limits[1]
+    for known in follow(complement.parts[0], task):
+        yield at_least(total - known.upper, evidence)
+        yield at_most(total - known.lower, evidence)
+
+
+def count_traces(complement: Complement, task: tasks.CountTraces, board: Board) -> Findings:
+    summary = "those that are not interior to the class left out"
+    return _the_rest(complement, falsification.CountInterior(task.sample), summary)
+
+
+def count_interior(
+    complement: Complement, task: falsification.CountInterior, board: Board
+) -> Findings:
+    summary = "those that are not traces of the class left out"
+    return _the_rest(complement, tasks.CountTraces(task.sample), summary)
+
+
+def shatters(complement: Complement, task: tasks.Shatters, board: Board) -> Findings:
+    if _dense(complement):
+        yield decided(True, findings.shattered(task.sample))
+
+
+def infinite(complement: Complement, task: tasks.Task, board: Board) -> Findings:
+    if evidence := _dense(complement):
+        yield exactly(math.inf, evidence)
+
+
+def shattered_set(complement: Complement, task: ShatteredSet, board: Board) -> Findings:
+    if (
+        _dense(complement)
+        and len(points := nearby(complement, Sample(), task.size, 0)) == task.size
+    ):
+        yield constructed(Sample(points), findings.shattered(Sample(points)))
+
+
+def co_dense(complement: Complement, task: falsification.CoDense, board: Board) -> Findings:
+    known = solve(
+        complement.parts[0], falsification.UNCONDITIONAL, until=lambda k: k.upper < math.inf
+    )
+    if known.upper < math.inf:
+        yield decided(False, Evidence("complement", "the class left out lacks a trace"))
+    elif known.settled:
+        yield decided(True, Evidence("complement", "the class left out has every trace"))

@@ -1,0 +1,1 @@
+"""The Ehrenfeucht-Fraïssé game on two finite graphs."""
