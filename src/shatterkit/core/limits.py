@@ -10,6 +10,6 @@ CONSTANT_BITS = 10_000
 SAMPLE_POINTS = 10_000_000
 
 # Evidence lists parameters for every labeling only up to this many points.
-WITNESSED_POINTS = 12
+WITNESSED_POINTS = 10
 # Memory that one list of traces may take.
 TRACE_BYTES = 2 * 1024**3

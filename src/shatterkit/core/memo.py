@@ -2,12 +2,27 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
 
 _caches: list[Callable[[], None]] = []
 _generation = 0
+
+
+class cached_property(Generic[Result]):
+    """Like the one in functools, but without its lock, which a paused job would keep."""
+
+    def __init__(self, compute: Callable[[Any], Result]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, instance: Any, owner: Any = None) -> Result:
+        if instance is None:
+            return cast(Result, self)
+        value = instance.__dict__[self._compute.__name__] = self._compute(instance)
+        return value
 
 
 def remembered(size: int = 64) -> Callable[[Function], Function]:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
-from shatterkit.core.memo import remembered
+from shatterkit.core.memo import cached_property, remembered
 from shatterkit.core.numbers import Value
 from shatterkit.core.samples import Sample
 from shatterkit.hypotheses.base import Hypothesis

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, TypeAlias
 
 from shatterkit.core.errors import GiveUp
 from shatterkit.core.jobs import checkpoint
+from shatterkit.core.memo import cached_property
 from shatterkit.core.numbers import Rational, tidy
 
 # Variable names in order, each repeated by its exponent: x*x*y is ("x", "x", "y").

@@ -4,6 +4,7 @@ A check says yes or no, or raises :class:`GiveUp`. It pauses with its job when t
 """
 
 import math
+import re
 import time
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -20,13 +21,13 @@ from shatterkit.logic.domains import Domain
 from shatterkit.logic.smtlib import sort_of
 
 _LONGEST_MILLISECONDS = 2**31 - 1
+_TRUE_VARIABLE = re.compile(r"k!([0-9]+) \(\) Bool\s+true")
 
 
 class _Solver:
     def __init__(self, solver: Any) -> None:
         self._z3 = solver
         self._context = solver.ctx.ref()
-        self._milliseconds = -math.inf
         self._model: Any = None
         self._booleans: dict[int | str, Any] = {}
 
@@ -41,10 +42,9 @@ class _Solver:
         self._model = None
         while seconds > 0:
             checkpoint()
-            allowed = min(min(slice_left(), seconds) * 1000 + 5, _LONGEST_MILLISECONDS)
-            if not allowed <= self._milliseconds <= allowed + 50:  # setting it is slow
-                self._milliseconds = min(int(allowed) + 1, _LONGEST_MILLISECONDS)
-                self._z3.set(timeout=self._milliseconds)
+            milliseconds = int(min(min(slice_left(), seconds) * 1000 + 5, _LONGEST_MILLISECONDS))
+            # Set on the context: setting it on a solver upsets that solver's heuristics.
+            z3.Z3_update_param_value(self._context, "timeout", str(milliseconds))
             started = time.monotonic()
             try:
                 result = z3.Z3_solver_check_assumptions(
@@ -52,10 +52,12 @@ class _Solver:
                 )
             except z3.Z3Exception:
                 result = z3.Z3_L_UNDEF
+            finally:
+                z3.Z3_update_param_value(self._context, "timeout", str(_LONGEST_MILLISECONDS))
             if result != z3.Z3_L_UNDEF:
                 return bool(result == z3.Z3_L_TRUE)
             spent = time.monotonic() - started
-            if spent * 1000 < 0.9 * self._milliseconds:
+            if spent * 1000 < 0.9 * milliseconds:
                 raise GiveUp(f"z3 answered unknown ({self._z3.reason_unknown()})")
             seconds -= spent
         raise OutOfTime("z3 did not answer in time")
@@ -87,7 +89,11 @@ class SatSolver(_Solver):
 
     def value(self, literal: int) -> bool:
         """The literal's value in the model of the last check."""
-        return (abs(literal) == self.cnf.true or self._is_true(abs(literal))) == (literal > 0)
+        return self._is_true(abs(literal)) == (literal > 0)
+
+    def true_variables(self) -> list[int]:
+        """The variables that are true in that model. Quicker than ``value`` for most of them."""
+        return sorted(map(int, _TRUE_VARIABLE.findall(self._current_model().sexpr())))
 
 
 class SmtSolver(_Solver):
@@ -123,7 +129,6 @@ class SmtSolver(_Solver):
         # The complete procedures for these fragments run only on a fresh solver.
         incremental = self._z3
         self._z3 = incremental.translate(incremental.ctx)
-        self._milliseconds = -math.inf
         try:
             self._z3.add(literals)
             if satisfiable := self._check([], seconds):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar, Self, TypeVar
 
+from shatterkit.core.memo import cached_property
 from shatterkit.core.numbers import Rational
 from shatterkit.logic.polynomial import Polynomial
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
+from shatterkit.check.problems.symmetry import singling_parts
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import syntax as s
 
@@ -19,6 +20,7 @@ class Problem(ABC):
 
     def __init__(self, form: NumericForm, size: int, tolerant: bool = False) -> None:
         self.form, self.size, self.tolerant = form, size, tolerant
+        self.singling = [] if tolerant else singling_parts(form)
         self.labelings: list[int] = []
 
     def require(self, mask: int) -> None:
@@ -41,21 +43,13 @@ class Problem(ABC):
     def export(self) -> str:
         """The problem as SMT-LIB or DIMACS text."""
 
-    @property
-    def singling(self) -> list[s.Formula]:
-        """The conjuncts or disjuncts by which to sort the points; none if by a coordinate.
-
-        In a conjunction of atoms, point i goes by the first conjunct that fails on it under the
-        parameters that omit only i; dually for a disjunction. Both orders at once would be unsound.
-        """
-        formula = self.form.formula
-        if self.tolerant or len(self.form.x) == 1 or not isinstance(formula, s.And | s.Or):
-            return []
-        flat = not any(isinstance(part, s.Connective) for part in formula.operands)
-        return list(formula.operands) if flat else []
-
     def singled_out(self, index: int) -> int:
         """The labeling in which only this point fails the conjunction, or meets the disjunction."""
         return (
             1 << index if isinstance(self.form.formula, s.Or) else (1 << self.size) - 1 ^ 1 << index
         )
+
+    def decided_by_one_part(self, mask: int) -> list[int]:
+        """The points that a disjunction takes in, or a conjunction leaves out, under a labeling."""
+        label = isinstance(self.form.formula, s.Or)
+        return [index for index in range(self.size) if mask >> index & 1 == label]

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 
 from shatterkit.check.problems.base import Problem
+from shatterkit.check.problems.symmetry import twins
 from shatterkit.core.jobs import checkpoint
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import syntax as s
@@ -29,8 +30,10 @@ class SatProblem(Problem):
     def _copy(self, fails: int) -> Atoms:
         """Add a fresh copy of the parameters, whose guard holds unless the literal ``fails`` does."""
 
-    def _instance(self, formula: s.Formula, mask: int, index: int) -> int:
-        return self.cnf.encode(formula, lambda atom: self._copies[mask](atom, index))
+    def _decides(self, part: s.Formula, mask: int, index: int) -> int:
+        """The disjunct holds of the point, or the conjunct fails."""
+        holds = self.cnf.encode(part, lambda atom: self._copies[mask](atom, index))
+        return holds if isinstance(self.form.formula, s.Or) else -holds
 
     def _require(self, mask: int) -> None:
         checkpoint()
@@ -41,13 +44,17 @@ class SatProblem(Problem):
             positive = bool(mask >> index & 1)
             leaf = lambda atom, index=index: atoms(atom, index)  # noqa: E731
             self.cnf.require(self.form.formula, leaf, positive, unless=fails)
+        for first, second in twins(self.form):
+            earlier = []
+            for index in self.decided_by_one_part(mask):
+                earlier.append(self._decides(first, mask, index))
+                self.cnf.add(-self._decides(second, mask, index), *earlier)
 
     def _sort_by_parts(self) -> None:
-        sign = 1 if isinstance(self.form.formula, s.Or) else -1
         decisive = []
         for index in range(self.size):
             self.require(mask := self.singled_out(index))
-            decisive.append([sign * self._instance(part, mask, index) for part in self.singling])
+            decisive.append([self._decides(part, mask, index) for part in self.singling])
         for before, after in itertools.pairwise(decisive):
             for count, part in enumerate(after[:-1], 1):
                 self.cnf.add(-part, *before[:count])

@@ -3,6 +3,7 @@
 import itertools
 
 from shatterkit.check.problems.base import Problem
+from shatterkit.check.problems.symmetry import translations, twins
 from shatterkit.core.samples import Sample
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import smtlib
@@ -23,6 +24,8 @@ class SmtProblem(Problem):
         for point in self._points:
             self._declare(point)
             self._assert(form.smt_point_guard(point))
+        for axis in translations(form) if size else ():
+            self._assert(f"(= {self._points[0][axis]} {smtlib.literal(0, form.domain)})")
         if self.singling:
             self._sort_by_parts()
         else:
@@ -53,14 +56,28 @@ class SmtProblem(Problem):
             self._assert(f"(or fails{mask} {smtlib.apply('and', conditions)})")
         else:
             self._assert(smtlib.apply("and", conditions))
+        for first, second in twins(self.form):
+            earlier = []
+            for index in self.decided_by_one_part(mask):
+                earlier.append(self._decides(first, mask, index))
+                self._assert(
+                    f"(=> {self._decides(second, mask, index)} {smtlib.apply('or', earlier)})"
+                )
+
+    def _decides(self, part: s.Formula, mask: int, index: int) -> str:
+        """The disjunct holds of the point, or the conjunct fails."""
+        form = self.form
+        names = dict(
+            zip(form.x + form.y, self._points[index] + self._parameters(mask), strict=True)
+        )
+        holds = smtlib.text_of(part, names, form.domain)
+        return holds if isinstance(form.formula, s.Or) else f"(not {holds})"
 
     def _sort_by_parts(self) -> None:
-        form, decisive = self.form, []
-        for index, point in enumerate(self._points):
+        decisive = []
+        for index in range(self.size):
             self.require(mask := self.singled_out(index))
-            names = dict(zip(form.x + form.y, point + self._parameters(mask), strict=True))
-            parts = self.singling if isinstance(form.formula, s.Or) else map(s.Not, self.singling)
-            decisive.append([smtlib.text_of(part, names, form.domain) for part in parts])
+            decisive.append([self._decides(part, mask, index) for part in self.singling])
         for before, after in itertools.pairwise(decisive):
             for count, part in enumerate(after[:-1], 1):
                 self._assert(f"(=> {part} {smtlib.apply('or', before[:count])})")

@@ -1,13 +1,16 @@
 """Deterministic automata with partial transitions: subset construction and minimization."""
 
-from collections.abc import Callable, Hashable, Iterable
+import functools
+import operator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
 from dataclasses import dataclass
 from typing import Any
 
 from shatterkit.core.errors import GiveUp
 from shatterkit.core.jobs import checkpoint
 
-_MOST_STATES = 200_000
+_MOST_STATES = 60_000
+_SILENT = 0
 
 
 @dataclass(frozen=True)
@@ -24,44 +27,78 @@ def minimal_dfa(
     accepts: Callable[[Any], bool],
 ) -> Dfa:
     """The minimal automaton for a nondeterministic one, in which the letter ``None`` is silent."""
-    known: dict[Hashable, dict[Any, list[Hashable]]] = {}
+    states = list(starts)
+    first, number = len(states), {state: index for index, state in enumerate(states)}
+    letters: dict[Any, int] = {None: _SILENT}
+    edges: list[list[tuple[int, int]]] = []
+    for state in states:
+        _check_size(states)
+        edges.append([])
+        for letter, target in moves(state):
+            if number.setdefault(target, len(states)) == len(states):
+                states.append(target)
+            edges[-1].append((letters.setdefault(letter, len(letters)), number[target]))
+    # Sets of states are bit masks, closed under silent moves.
+    closures = _closures(edges)
+    steps: dict[int, dict[int, int]] = {}
 
-    def outgoing(state: Hashable) -> dict[Any, list[Hashable]]:
-        if state not in known:
-            known[state] = {}
-            for letter, target in moves(state):
-                known[state].setdefault(letter, []).append(target)
-        return known[state]
+    def step(state: int) -> dict[int, int]:
+        """The moves from the whole closure of a state."""
+        if state not in steps:
+            steps[state] = row = {}
+            for source in _members(closures[state]):
+                for letter, target in edges[source]:
+                    row[letter] = row.get(letter, 0) | closures[target]
+            row.pop(_SILENT, None)
+        return steps[state]
 
-    def closed(states: Iterable[Hashable]) -> frozenset[Hashable]:
-        reached = set(states)
-        stack = list(reached)
-        while stack:
-            for target in outgoing(stack.pop()).get(None, ()):
-                if target not in reached:
-                    reached.add(target)
-                    stack.append(target)
-        return frozenset(reached)
-
-    subsets = [closed(starts)]
+    subsets = [functools.reduce(operator.or_, closures[:first])]
     numbers = {subsets[0]: 0}
-    table: list[dict[Any, int]] = []
-    for subset in subsets:
+    table: list[dict[int, int]] = []
+    for rest in subsets:
+        _check_size(subsets)
+        targets: dict[int, int] = {}
+        while rest:
+            lowest = (rest & -rest).bit_length() - 1
+            rest &= ~closures[lowest]
+            for letter, subset in step(lowest).items():
+                targets[letter] = targets.get(letter, 0) | subset
+        for subset in targets.values():
+            if numbers.setdefault(subset, len(subsets)) == len(subsets):
+                subsets.append(subset)
+        table.append({letter: numbers[subset] for letter, subset in targets.items()})
+    final = sum(1 << index for index, state in enumerate(states) if accepts(state))
+    dfa = _minimized(table, {index for index, subset in enumerate(subsets) if subset & final})
+    names = list(letters)
+    return Dfa(
+        [{names[k]: target for k, target in row.items()} for row in dfa.moves], dfa.accepting
+    )
+
+
+def _check_size(states: Sized) -> None:
+    checkpoint()
+    if len(states) > _MOST_STATES:
+        raise GiveUp("the automaton is too large")
+
+
+def _members(subset: int) -> Iterator[int]:
+    while subset:
+        yield (last := subset.bit_length() - 1)
+        subset ^= 1 << last
+
+
+def _closures(edges: list[list[tuple[int, int]]]) -> list[int]:
+    closures = [1 << state for state in range(len(edges))]
+    silent = [(state, t) for state, row in enumerate(edges) for k, t in row if k == _SILENT][::-1]
+    changed = True
+    while changed:
         checkpoint()
-        if len(subsets) > _MOST_STATES:
-            raise GiveUp("the automaton is too large")
-        targets: dict[Any, list[Hashable]] = {}
-        for state in subset:
-            for letter, successors in known[state].items():
-                targets.setdefault(letter, []).extend(successors)
-        targets.pop(None, None)
-        table.append({})
-        for letter, successors in targets.items():
-            if (target := closed(successors)) not in numbers:
-                numbers[target] = len(subsets)
-                subsets.append(target)
-            table[-1][letter] = numbers[target]
-    return _minimized(table, {i for i, subset in enumerate(subsets) if any(map(accepts, subset))})
+        changed = False
+        for state, target in silent:
+            if closures[target] & ~closures[state]:
+                closures[state] |= closures[target]
+                changed = True
+    return closures
 
 
 def _minimized(table: list[dict[Any, int]], accepting: set[int]) -> Dfa:

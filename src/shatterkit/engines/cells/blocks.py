@@ -9,6 +9,7 @@ from typing import Any
 
 from shatterkit.core.errors import GiveUp
 from shatterkit.core.jobs import checkpoint
+from shatterkit.core.memo import cached_property
 from shatterkit.core.numbers import Rational, tidy
 from shatterkit.core.samples import Sample, mask_of
 from shatterkit.engines.cells.arrangement import Arrangement, Row, sweep
@@ -76,7 +77,7 @@ class Cells:
         self.homogeneous = not any(row[-1] for row in self.rows)
         self._values: dict[Any, Values] = {}
 
-    @functools.cached_property
+    @cached_property
     def arrangement(self) -> Arrangement:
         """With constant terms, a last coordinate that must be positive makes the rows central."""
         width = len(self.block.names)
@@ -84,7 +85,7 @@ class Cells:
             return Arrangement([row[:-1] for row in self.rows], width)
         return Arrangement([*self.rows, (0,) * width + (1,)], width + 1)
 
-    @functools.cached_property
+    @cached_property
     def faces(self) -> bool:
         """Whether boundaries matter: they do not if all can be nudged to the side they count as."""
         if not self.block.inequalities:
@@ -110,7 +111,7 @@ class Cells:
             if steps > min(_MOST_STEPS, _STEPS_PER_SOLVER_CALL * max(self.full, 8)):
                 raise GiveUp("the arrangement is too large")
 
-    @functools.cached_property
+    @cached_property
     def table(self) -> dict[tuple[int, ...], Any]:
         readers = [self._reader(atom) for atom in self.block.atoms]
         table: dict[tuple[int, ...], Any] = {}

@@ -1,7 +1,8 @@
 """The traces of a formula whose atoms fall into blocks that are chosen independently."""
 
+import itertools
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from shatterkit.core import limits
@@ -15,6 +16,7 @@ from shatterkit.logic.orders import linked
 # For each block: its atoms, and the tuples of truth masks that they can have together.
 Choices = Sequence[tuple[Sequence[s.Formula], Sequence[tuple[int, ...]]]]
 
+_MOST_DENSE_POINTS = 18
 _OPERATORS: dict[type, Callable[[int, int], int]] = {
     s.And: operator.and_,
     s.Or: operator.or_,
@@ -92,7 +94,7 @@ class Combination:
         return found
 
     def combined(self, kind: Any, groups: list[list[s.Formula]]) -> Any:
-        join, absorbing = _OPERATORS[kind], {s.And: 0, s.Or: self.full}.get(kind)
+        absorbing = {s.And: 0, s.Or: self.full}.get(kind)
         parts = [group[0] if len(group) == 1 else kind(tuple(group)) for group in groups]
         parts.sort(key=lambda part: bool(self.open_blocks(part)))
         found = self.traces(parts[0])
@@ -100,19 +102,53 @@ class Combination:
             if len(found) == 1 and absorbing in found:
                 break
             few, many = sorted((found, self.traces(part)), key=len)
-            found = {} if self.explained else set()
-            for mask in few:
-                checkpoint()
-                if self.explained:
-                    why = few[mask]
-                    for other, more in many.items():
-                        if (joined := join(mask, other)) not in found:
-                            found[joined] = why + more
-                elif kind is s.And:
-                    found |= {mask & other for other in many}
-                else:
-                    found |= {join(mask, other) for other in many}
-                check_room(len(found), self.size)
-                if len(found) > self.full:
-                    break
+            found = self.paired(kind, few, many)
         return found
+
+    def paired(self, kind: Any, few: Any, many: Any) -> Any:
+        """Every trace of one part joined with every trace of another."""
+        dense = self.size <= _MOST_DENSE_POINTS and len(few) * len(many) > 4 * self.full + 64
+        if dense and kind is not s.Xor and not self.explained:
+            return _paired_densely(few, many, self.size, union=kind is s.Or)
+        join = _OPERATORS[kind]
+        found: Any = {} if self.explained else set()
+        for mask in few:
+            checkpoint()
+            joined = map(join, itertools.repeat(mask), many)
+            if self.explained:
+                fresh = zip(joined, many.values(), strict=True)
+                found |= {m: few[mask] + why for m, why in fresh if m not in found}
+            else:
+                found.update(joined)
+            check_room(len(found), self.size)
+            if len(found) > self.full:
+                break
+        return found
+
+
+@remembered(32)
+def _having(size: int) -> list[int]:
+    """For each point, the set of the labelings that are positive there."""
+    everything = (1 << (1 << size)) - 1
+    return [everything // ((1 << (1 << point)) + 1) << (1 << point) for point in range(size)]
+
+
+def _paired_densely(
+    few: Collection[int], many: Collection[int], size: int, union: bool
+) -> set[int]:
+    """On few points a set of labelings is one integer, and forcing a label is one shift of it."""
+    digits = bytearray(b"0") * (1 << size)
+    for mask in many:
+        digits[~mask] = ord("1")
+    start, having, total = int(digits, 2), _having(size), 0
+    for mask in few:
+        checkpoint()
+        labelings = start
+        for point, positive in enumerate(having):
+            if mask >> point & 1 == union:
+                kept = labelings & positive
+                moved = labelings ^ kept
+                shift = 1 << point
+                labelings = kept | moved << shift if union else moved | kept >> shift
+        total |= labelings
+    return set(itertools.compress(itertools.count(), map("1".__eq__, bin(total)[:1:-1])))

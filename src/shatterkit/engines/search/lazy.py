@@ -8,20 +8,20 @@ from shatterkit.check.problems.base import Problem
 from shatterkit.check.problems.order import OrderProblem, axes_of
 from shatterkit.check.problems.orientation import OrientationProblem, spans_of
 from shatterkit.check.problems.smt import SmtProblem
-from shatterkit.core.errors import OutOfTime
+from shatterkit.check.problems.symmetry import singling_parts
+from shatterkit.core.errors import GiveUp, OutOfTime
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.jobs import checkpoint, slice_left
 from shatterkit.core.samples import signs_of
 from shatterkit.engines import findings, tasks
 from shatterkit.engines.cells.combination import Combination
 from shatterkit.engines.engine import Board, Finding, Findings, at_least, at_most
-from shatterkit.engines.search.oracle import Candidate
+from shatterkit.engines.search.oracle import Candidate, most_missing
 from shatterkit.hypotheses.definable import Definable
 from shatterkit.hypotheses.numeric import NumericForm, numeric_form, rational_twin
 from shatterkit.logic import syntax as s
 
 _LARGEST_SEARCH = 24
-_LABELINGS_PER_ROUND = 2
 
 
 def by_orders(family: Definable, task: tasks.VcDimension, board: Board) -> Findings:
@@ -66,24 +66,34 @@ def _refuted(problem: Problem) -> Finding:
     return at_most(problem.size - 1, Evidence(problem.kind, summary, data))
 
 
+def _refine(problem: Problem, board: Board, missing: Callable[[], int | None]) -> bool | None:
+    """Add labelings until a solution lacks none (True) or there is no solution (False)."""
+    for alternating in itertools.islice(findings.hardest_first(problem.size), 2):
+        problem.require(alternating)
+    while outcome := satisfiable(problem, lambda: board.lower < problem.size <= board.upper):
+        if (mask := missing()) is None:
+            break
+        if mask in problem.labelings:
+            raise GiveUp("the solver's model does not check out")
+        problem.require(mask)
+    return outcome
+
+
 def _with_real_points(build: Any, form: NumericForm, board: Board) -> Findings:
+    """Work upwards; but downwards for a plain conjunction, whose refutations are quick."""
+    candidate: Candidate
+
+    def missing() -> int | None:
+        nonlocal candidate
+        candidate = Candidate(form, problem.candidate())
+        return candidate.missing()
+
+    downwards = form.is_linear() and board.upper <= min(len(singling_parts(form)), _LARGEST_SEARCH)
     while board.lower < min(board.upper, _LARGEST_SEARCH):
-        size = int(board.lower) + 1
-        problem = build(form, size)
-        missing = list(itertools.islice(findings.hardest_first(size), 2))
-        while True:
-            for mask in missing:
-                problem.require(mask)
-            outcome = satisfiable(problem, lambda size=size: board.lower < size)  # type: ignore[misc]
-            if outcome is None:
-                break
-            if not outcome:
-                yield _refuted(problem)
-                return
-            candidate = Candidate(form, problem.candidate())
-            if not (missing := candidate.missing(_LABELINGS_PER_ROUND)):
-                yield at_least(size, candidate.shattered())
-                break
+        problem = build(form, int(board.upper if downwards else board.lower + 1))
+        outcome = _refine(problem, board, missing)
+        if outcome is not None:
+            yield at_least(problem.size, candidate.shattered()) if outcome else _refuted(problem)
 
 
 def by_orientations(family: Definable, task: tasks.VcDimension, board: Board) -> Findings:
@@ -91,26 +101,15 @@ def by_orientations(family: Definable, task: tasks.VcDimension, board: Board) ->
     spans = spans_of(form)
     if form.is_linear() or spans is None or len(spans.of_atom) < 2:
         return
+
+    def missing() -> int | None:
+        return most_missing(_oriented_traces(problem), size)
+
     size = 0
     while (size := max(size, int(board.lower)) + 1) <= min(board.upper, _LARGEST_SEARCH):
         problem = OrientationProblem(form, size)
-        missing = list(itertools.islice(findings.hardest_first(size), 2))
-        while missing:
-            for mask in missing:
-                problem.require(mask)
-            outcome = satisfiable(problem, lambda size=size: board.lower < size)  # type: ignore[misc]
-            if outcome is None:
-                break
-            if not outcome:
-                yield _refuted(problem)
-                return
-            traces = _oriented_traces(problem)
-            lacking = (m for m in findings.hardest_first(size) if m not in traces)
-            missing = [
-                m
-                for m in itertools.islice(lacking, _LABELINGS_PER_ROUND)
-                if m not in problem.labelings
-            ]
+        if _refine(problem, board, missing) is False:
+            yield _refuted(problem)
 
 
 def _oriented_traces(problem: OrientationProblem) -> Any:

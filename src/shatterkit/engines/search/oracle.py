@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any
 
 from shatterkit.check.problems.labelings import Labeler
@@ -13,6 +13,15 @@ from shatterkit.core.samples import Sample
 from shatterkit.engines import findings
 from shatterkit.engines.cells.traces import cell_traces
 from shatterkit.hypotheses.numeric import NumericForm
+
+_LABELINGS_COMPARED = 500
+
+
+def most_missing(traces: Collection[int], size: int) -> int | None:
+    """A labeling that is no trace and has few traces for neighbors: requiring it teaches most."""
+    lacking = (mask for mask in findings.hardest_first(size) if mask not in traces)
+    some = itertools.islice(lacking, min(_LABELINGS_COMPARED, (1 << size) - len(traces)))
+    return min(some, key=lambda m: sum([m ^ 1 << i in traces for i in range(size)]), default=None)
 
 
 class Candidate:
@@ -27,24 +36,22 @@ class Candidate:
         except GiveUp:
             self.listed = None
 
-    def missing(self, most: int, first: Iterable[int] = ()) -> list[int]:
-        """Up to ``most`` labelings that the points lack; none if they are shattered."""
+    def missing(self) -> int | None:
+        """A labeling that the points lack, or ``None`` if they are shattered."""
         size = len(self.sample)
-        order = itertools.chain(first, findings.hardest_first(size))
         if self.listed is not None:
-            lacking = min(most, (1 << size) - len(self.listed))
-            found: dict[int, None] = {}
-            while len(found) < lacking:
-                if (mask := next(order)) not in self.listed:
-                    found[mask] = None
-            return list(found)
+            return most_missing(self.listed, size)
         labeler = Labeler(self.form, self.sample)
-        for mask in order:
-            if mask not in self._members:
-                if not labeler.realizes(mask, self.seconds):
-                    return [mask]
-                self._members[mask] = labeler.member if size <= limits.WITNESSED_POINTS else None
-        return []
+        for mask in findings.hardest_first(size):
+            if not labeler.realizes(mask, self.seconds):
+                return mask
+            self._members[mask] = labeler.member if size <= limits.WITNESSED_POINTS else None
+        return None
+
+    def is_shattered(self) -> bool:
+        if self.listed is not None:
+            return len(self.listed) == 1 << len(self.sample)
+        return self.missing() is None
 
     def traces(self) -> Collection[int]:
         if self.listed is None:

@@ -127,12 +127,12 @@ def shattered_sets(family: Definable, task: tasks.VcDimension, board: Board) -> 
         return
     proposals, start = _Proposals(form), list[Point]()
     while board.lower < min(board.upper, _LARGEST_SHATTERED):
-        size, failed = max(int(board.lower), 0) + 1, list[int]()
+        size = max(int(board.lower), 0) + 1
         for candidate in proposals.climb(size, _TRIES_PER_SIZE, False, start):
             if board.lower >= size:
                 break
             try:
-                if len(candidate.sample) < size or (failed := candidate.missing(1, failed)):
+                if len(candidate.sample) < size or not candidate.is_shattered():
                     continue
             except GiveUp:
                 continue

@@ -1,0 +1,76 @@
+"""Symmetries that are found from the formula, and that the problems break."""
+
+from collections.abc import Hashable
+
+from shatterkit.core.memo import remembered
+from shatterkit.hypotheses.numeric import NumericForm
+from shatterkit.logic import syntax as s
+from shatterkit.logic.linear_algebra import Span
+from shatterkit.logic.normal import substitute
+from shatterkit.logic.polynomial import Polynomial
+
+
+def singling_parts(form: NumericForm) -> list[s.Formula]:
+    """The conjuncts or disjuncts by which to sort the points; none if by a coordinate.
+
+    In a conjunction of atoms, point i goes by the first conjunct that fails on it under the
+    parameters that omit only i; dually for a disjunction. Both orders at once would be unsound.
+    """
+    formula = form.formula
+    if len(form.x) == 1 or not isinstance(formula, s.And | s.Or):
+        return []
+    flat = not any(isinstance(part, s.Connective) for part in formula.operands)
+    return list(formula.operands) if flat else []
+
+
+def _shape(node: s.Node) -> Hashable:
+    """The same for formulas that differ in the order of their operands."""
+    if isinstance(node, s.And | s.Or):
+        return type(node), frozenset(map(_shape, node.operands))
+    return node
+
+
+@remembered()
+def twins(form: NumericForm) -> list[tuple[s.Formula, s.Formula]]:
+    """Consecutive pairs of conjuncts or disjuncts that differ only in parameters of their own.
+
+    Under each labeling they may be ordered by the first point that they decide.
+    """
+    if not form.polynomial or not isinstance(form.formula, s.And | s.Or):
+        return []
+    parts = form.formula.operands
+    users = [*parts, form.parameter_guard]
+    private = [name for name in form.y if sum(name in user.variables for user in users) == 1]
+    last: dict[Hashable, s.Formula] = {}
+    pairs = []
+    for part in parts:
+        own = [name for name in private if name in part.variables]
+        anonymous = {name: Polynomial.variable(f" {i}") for i, name in enumerate(own)}
+        if (shape := _shape(substitute(part, anonymous))) in last:
+            pairs.append((last[shape], part))
+        last[shape] = part
+    return pairs
+
+
+@remembered()
+def translations(form: NumericForm) -> list[int]:
+    """The coordinates along which all points can be moved, by moving the parameters too."""
+    atoms = s.atoms(form.parts)
+    if not form.polynomial:
+        return []
+    polynomials = [atom.polynomial for atom in atoms if isinstance(atom, s.Sign)]
+
+    def slope(name: str) -> dict[object, int]:
+        derivatives = enumerate(polynomial.derivative(name) for polynomial in polynomials)
+        return {(i, m): c for i, d in derivatives for m, c in d.terms.items()}  # type: ignore[misc]
+
+    span, found = Span(slope(name) for name in form.y), []
+    for index, name in enumerate(form.x):
+        if (combination := span.express(slope(name))) is None:
+            continue
+        speeds = {y: -combination.get(i, 0) if slope(y) else 1 for i, y in enumerate(form.y)}
+        step = {n: Polynomial.variable(n) + speed for n, speed in {**speeds, name: 1}.items()}
+        integral = form.domain.dense or all(speed.denominator == 1 for speed in speeds.values())
+        if integral and all(substitute(atom, step) == atom for atom in atoms):
+            found.append(index)
+    return found
