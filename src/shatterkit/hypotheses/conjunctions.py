@@ -7,10 +7,10 @@ import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeAlias
 
 from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.memo import cached_property
 from shatterkit.core.points import coordinates, distinct_sample
 from shatterkit.core.samples import Sample, value_text
 from shatterkit.hypotheses.base import Hypothesis

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.memo import cached_property
 from shatterkit.core.numbers import whole_number
 from shatterkit.core.points import coordinates, listed
 from shatterkit.questions.bayes.priors import Prior, as_prior

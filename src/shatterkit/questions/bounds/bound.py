@@ -6,12 +6,12 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
 from shatterkit.core.errors import InputError, excerpt
 from shatterkit.core.growth import AllLabelings, PolynomialForm, sauer_sum
+from shatterkit.core.memo import cached_property
 from shatterkit.questions.bounds import arithmetic
 from shatterkit.questions.bounds.arithmetic import LARGEST_SAMPLE, is_symbolic, reals, variable
 from shatterkit.questions.bounds.capacity import Capacity, logarithm

@@ -166,7 +166,7 @@ def b1(
     form: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Bound:
-    """The generalization gap is at most 2R + M sqrt(ln(1/δ)/2n), for a loss in [0, M].
+    """The generalization gap is at most 2R + M sqrt(ln(1/δ)/(2n)), for a loss in [0, M].
 
     ``rademacher`` is R, the mean Rademacher complexity of the loss class. Given a class instead,
     as for `b3`, R is half of Massart's bound, which makes this B3.
@@ -191,7 +191,7 @@ def b2(
     form: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Bound:
-    """The generalization gap is at most 2R + 3M sqrt(ln(2/δ)/2n), for a loss in [0, M].
+    """The generalization gap is at most 2R + 3M sqrt(ln(2/δ)/(2n)), for a loss in [0, M].
 
     ``rademacher`` is R, the empirical complexity of the loss class, or an answer of
     ``sk.rademacher``, which is halved and, if simulated, gets its own error term. Given a class
@@ -215,7 +215,7 @@ def b3(
     form: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Bound:
-    """The generalization gap is at most sqrt(2 ln Π(n)/n) + sqrt(ln(1/δ)/2n).
+    """The generalization gap is at most sqrt(2 ln Π(n)/n) + sqrt(ln(1/δ)/(2n)).
 
     Π is the best proved growth function of ``hypothesis``, or is bounded through the VC dimension
     ``d`` or the number of members ``size``. ``form`` picks a form of Sauer-Shelah for it, "sum"
@@ -238,7 +238,7 @@ def b4(
     size: Any = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Bound:
-    """Among K = ``size`` members, the excess risk is at most 2 sqrt(ln(2K/δ)/2n).
+    """Among K = ``size`` members, the excess risk is at most 2 sqrt(ln(2K/δ)/(2n)).
 
     >>> import shatterkit as sk
     >>> sk.bounds.b4(size=973, delta=0.05).sample_size(0.1)
@@ -269,7 +269,7 @@ def b5(
     form: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Bound:
-    """The excess risk is at most 8 sqrt(ln(2Π(2n)/δ)/2n). `b6` is always smaller.
+    """The excess risk is at most 8 sqrt(ln(2Π(2n)/δ)/(2n)). `b6` is always smaller.
 
     >>> import shatterkit as sk
     >>> sk.bounds.b5(n=1000, d=3, delta=0.05)
@@ -288,7 +288,7 @@ def b6(
     form: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Bound:
-    """The excess risk is at most sqrt(2 ln Π(n)/n) + 2 sqrt(ln(2/δ)/2n).
+    """The excess risk is at most sqrt(2 ln Π(n)/n) + 2 sqrt(ln(2/δ)/(2n)).
 
     >>> import shatterkit as sk
     >>> sk.bounds.b6(n=1000, d=3, delta=0.05)

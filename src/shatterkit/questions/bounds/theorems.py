@@ -115,7 +115,7 @@ LINEAR = Theorem(
 B1 = Theorem(
     "B1",
     GAP,
-    "gap <= 2R + M sqrt(ln(1/δ)/2n)",
+    "gap <= 2R + M sqrt(ln(1/δ)/(2n))",
     r"L - \hat L \le 2R + M \sqrt{\frac{\ln(1/\delta)}{2n}}",
     lambda v: 2 * v.rademacher + v.loss_range * _deviation(v, 1 / v.delta),
     lambda v: v.loss_range**2 * v.log(1 / v.delta) / (2 * (v.epsilon - 2 * v.rademacher) ** 2),
@@ -126,7 +126,7 @@ B1 = Theorem(
 B2 = Theorem(
     "B2",
     GAP,
-    "gap <= 2R + 3M sqrt(ln(2/δ)/2n)",
+    "gap <= 2R + 3M sqrt(ln(2/δ)/(2n))",
     r"L - \hat L \le 2\hat R + 3M \sqrt{\frac{\ln(2/\delta)}{2n}}",
     lambda v: 2 * v.rademacher + 3 * v.loss_range * _deviation(v, 2 / v.delta),
     lambda v: 9 * v.loss_range**2 * v.log(2 / v.delta) / (2 * (v.epsilon - 2 * v.rademacher) ** 2),
@@ -138,7 +138,7 @@ B2 = Theorem(
 B2_SIMULATED = Theorem(
     "B2",
     GAP,
-    "gap <= 2R + sqrt(2 ln(2/δ)/nT) + 3 sqrt(ln(4/δ)/2n)",
+    "gap <= 2R + sqrt(2 ln(2/δ)/(nT)) + 3 sqrt(ln(4/δ)/(2n))",
     r"L - \hat L \le 2\hat R + \sqrt{\frac{2\ln(2/\delta)}{nT}} + 3\sqrt{\frac{\ln(4/\delta)}{2n}}",
     lambda v: (
         2 * v.rademacher
@@ -152,7 +152,7 @@ B2_SIMULATED = Theorem(
 B2_BY_MASSART = Theorem(
     "B2",
     GAP,
-    "gap <= sqrt(2 ln Π(n)/n) + 3 sqrt(ln(2/δ)/2n)",
+    "gap <= sqrt(2 ln Π(n)/n) + 3 sqrt(ln(2/δ)/(2n))",
     r"L - \hat L \le \sqrt{\frac{2 \ln \Pi(n)}{n}} + 3 \sqrt{\frac{\ln(2/\delta)}{2n}}",
     lambda v: _massart(v) + 3 * _deviation(v, 2 / v.delta),
     lambda v: _enough(v, 4, 9 * v.log(2 / v.delta)),
@@ -163,7 +163,7 @@ B2_BY_MASSART = Theorem(
 B3 = Theorem(
     "B3",
     GAP,
-    "gap <= sqrt(2 ln Π(n)/n) + sqrt(ln(1/δ)/2n)",
+    "gap <= sqrt(2 ln Π(n)/n) + sqrt(ln(1/δ)/(2n))",
     r"L - \hat L \le \sqrt{\frac{2 \ln \Pi(n)}{n}} + \sqrt{\frac{\ln(1/\delta)}{2n}}",
     lambda v: _massart(v) + _deviation(v, 1 / v.delta),
     lambda v: _enough(v, 4, v.log(1 / v.delta)),
@@ -185,7 +185,7 @@ B1_BY_MASSART = Theorem(
 B4 = Theorem(
     "B4",
     EXCESS,
-    "excess <= 2 sqrt(ln(2K/δ)/2n)",
+    "excess <= 2 sqrt(ln(2K/δ)/(2n))",
     r"L(\hat h) - L^* \le 2 \sqrt{\frac{\ln(2K/\delta)}{2n}}",
     lambda v: 2 * _deviation(v, 2 * v.size / v.delta),
     lambda v: 2 * v.log(2 * v.size / v.delta) / v.epsilon**2,
@@ -195,7 +195,7 @@ B4 = Theorem(
 B5 = Theorem(
     "B5",
     EXCESS,
-    "excess <= 8 sqrt(ln(2 Π(2n)/δ)/2n)",
+    "excess <= 8 sqrt(ln(2 Π(2n)/δ)/(2n))",
     r"L(\hat h) - L^* \le 8 \sqrt{\frac{\ln(2\Pi(2n)/\delta)}{2n}}",
     lambda v: 8 * v.sqrt((v.log_growth + v.log(2 / v.delta)) / (2 * v.n)),
     lambda v: _enough(v, 32, 32 * v.log(2 / v.delta), stretch=2),
@@ -206,7 +206,7 @@ B5 = Theorem(
 B6 = Theorem(
     "B6",
     EXCESS,
-    "excess <= sqrt(2 ln Π(n)/n) + 2 sqrt(ln(2/δ)/2n)",
+    "excess <= sqrt(2 ln Π(n)/n) + 2 sqrt(ln(2/δ)/(2n))",
     r"L(\hat h) - L^* \le \sqrt{\frac{2 \ln \Pi(n)}{n}} + 2 \sqrt{\frac{\ln(2/\delta)}{2n}}",
     lambda v: _massart(v) + 2 * _deviation(v, 2 / v.delta),
     lambda v: _enough(v, 4, 4 * v.log(2 / v.delta)),

@@ -6,13 +6,13 @@ import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from shatterkit.core.answers import Verdict
 from shatterkit.core.deadline import Deadline
 from shatterkit.core.errors import GiveUp, InputError, Undecided, excerpt
 from shatterkit.core.evidence import Evidence
+from shatterkit.core.memo import cached_property
 from shatterkit.core.numbers import number_text, whole_number
 from shatterkit.core.samples import Sample
 from shatterkit.engines.conjunctions.survivors import MOST_LISTED

@@ -7,11 +7,11 @@ since on the way it can be exponentially larger than in the end.
 import itertools
 import math
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 from shatterkit.core.deadline import Deadline
 from shatterkit.core.errors import InputError
+from shatterkit.core.memo import cached_property
 from shatterkit.core.numbers import number_text
 from shatterkit.engines.conjunctions.samples import accepts, most_specific
 from shatterkit.engines.conjunctions.survivors import MOST_LISTED, Chosen, Survivors

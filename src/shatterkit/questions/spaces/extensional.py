@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 from shatterkit.core.deadline import Deadline
 from shatterkit.core.errors import InputError, Undecided
+from shatterkit.core.memo import cached_property
 from shatterkit.core.samples import Sample
 from shatterkit.engines import tasks
 from shatterkit.engines.driver import solve
