@@ -6,13 +6,13 @@ import hashlib
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from shatterkit.core.errors import InputError
 from shatterkit.core.jobs import checkpoint
+from shatterkit.core.memo import cached_property
 
 TABLE_BYTES = 2 * 1024**3
 _ALWAYS_PACKED_CELLS = 1 << 22
@@ -56,6 +56,10 @@ class Table(ABC):
     @abstractmethod
     def row_sizes(self) -> Any:
         """The number of ones in each row."""
+
+    @abstractmethod
+    def support(self) -> Any:
+        """Columns among which are all that have a one."""
 
     @abstractmethod
     def matching(self, mask: int) -> Any:
@@ -134,14 +138,17 @@ class Packed(Table):
     def restricted(self, points: Sequence[int]) -> Table:
         columns = np.array(points, dtype=np.intp)
         if 8 * len(columns) <= self.width:
-            return from_cells(self.data[:, columns >> 3] >> (columns & 7).astype(np.uint8) & 1)
-        return Packed(np.vstack([pack(block[:, columns]) for block in self.blocks()]), len(columns))
+            return from_cells(self.data.take(columns >> 3, 1) >> (columns & 7).astype(np.uint8) & 1)
+        return Packed(
+            np.vstack([pack(block.take(columns, 1)) for block in self.blocks()]), len(columns)
+        )
 
     def negated(self) -> Table:
         return Packed(self.data ^ pack(np.ones((1, self.width), bool)), self.width)
 
     def _transposed(self) -> Table:
-        return Packed(np.hstack([pack(block.T) for block in self.blocks()]), self.height)
+        parts = [pack(np.ascontiguousarray(block.T)) for block in self.blocks()]
+        return Packed(np.hstack(parts), self.height)
 
     def _first_rows(self) -> Any:
         size = self.data.shape[1]
@@ -153,6 +160,9 @@ class Packed(Table):
 
     def row_sizes(self) -> Any:
         return np.bitwise_count(self.data).sum(axis=1, dtype=np.int64)
+
+    def support(self) -> Any:
+        return np.flatnonzero(np.unpackbits(np.bitwise_or.reduce(self.data), bitorder="little"))
 
     def matching(self, mask: int) -> Any:
         wanted = np.frombuffer(mask.to_bytes(self.data.shape[1], "little"), np.uint8)
@@ -210,6 +220,9 @@ class Sparse(Table):
     def row_sizes(self) -> Any:
         listed = np.diff(self.matrix.indptr).astype(np.int64)
         return self.width - listed if self.flipped else listed
+
+    def support(self) -> Any:
+        return np.arange(self.width) if self.flipped else np.unique(self.matrix.indices)
 
     def matching(self, mask: int) -> Any:
         wanted = from_masks([mask], self.width).cells()[0] != self.flipped

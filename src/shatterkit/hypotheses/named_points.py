@@ -6,10 +6,10 @@ import contextlib
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.memo import cached_property
 from shatterkit.core.numbers import exact_number
 from shatterkit.core.points import distinct_sample
 from shatterkit.core.samples import Sample, value_text

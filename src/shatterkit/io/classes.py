@@ -15,7 +15,7 @@ from shatterkit.hypotheses.incidence import Sparse
 from shatterkit.hypotheses.named_points import NamedPoints
 from shatterkit.io import graphs, matrices
 from shatterkit.io.edge_lists import MOST_UNNAMED_COLUMNS, parse_edges
-from shatterkit.io.tables import parse_table
+from shatterkit.io.tables import parse_table, read_text
 from shatterkit.questions.finite_classes import from_matrix, neighborhoods
 from shatterkit.structures.graphs import Edges
 
@@ -28,15 +28,6 @@ _SUFFIXES = {
     ".sets": "sets",
 }
 _CHOOSE = "choose closed or open neighborhoods (--closed or --open), since the answers differ"
-
-
-def read_text(path: str | os.PathLike[str]) -> str:
-    try:
-        return Path(path).read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{printable(str(path))} is not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        raise InputError(f"cannot read {printable(str(path))}: {error.strerror}") from None
 
 
 @dataclass(frozen=True)

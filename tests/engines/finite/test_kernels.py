@@ -2,8 +2,10 @@
 
 import math
 import os
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -133,3 +135,10 @@ def test_an_interrupted_search_loses_nothing(monkeypatch):
     intervals = [(1 << high) - (1 << low) for high in range(95) for low in range(high)]
     assert compiled(from_masks(intervals, range(100))) == 2
     assert compiled(from_masks(intervals + cube, range(100))) == 5
+
+
+def test_the_example_script(capsys, monkeypatch):
+    script = Path(__file__).parents[3] / "docs" / "examples" / "squares_mod_p.py"
+    monkeypatch.setattr(sys, "argv", [script.name, "--last", "41"])
+    runpy.run_path(str(script), run_name="__main__")
+    assert capsys.readouterr().out.splitlines()[-1].startswith("| 41 | 4 | 5 |")

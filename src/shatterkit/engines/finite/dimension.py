@@ -59,17 +59,21 @@ def _compiled(family: ListedClass, task: tasks.VcDimension, board: Board) -> Fin
         shared(family.table, mapped=not in_worker()) as table,
         Turns(cast(Any, table), task) as turns,
     ):
-        while (
-            result := turns.take(_KERNELS, board, slice_left(), math.inf)
-        ) is not Status.FINISHED:
+        while True:
+            result = turns.take(_KERNELS, board, slice_left(), math.inf)
+            if result is Status.FINISHED:
+                return
             if not isinstance(result, Finding):
                 checkpoint()
-            elif result.lower is None:
-                yield result
-            else:
+                continue
+            if result.lower is not None:
                 _kernels_loaded.set()
                 points, rows = result.evidence.data["points"], result.evidence.data["rows"]
-                yield at_least(result.lower, shattered(family, points, dict(enumerate(rows))))
+                result = at_least(result.lower, shattered(family, points, dict(enumerate(rows))))
+            if result.lower == board.upper or result.upper == board.lower:
+                break
+            yield result
+    yield result  # the answer comes once the worker is free for the next question
 
 
 def _in_python(family: ListedClass, board: Board, seconds: float) -> Findings:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.growth import PolynomialForm, sauer_sum
 from shatterkit.core.jobs import checkpoint
-from shatterkit.core.numbers import number_text
+from shatterkit.core.numbers import Extended, number_text
 from shatterkit.core.samples import Sample
 from shatterkit.engines import tasks
 from shatterkit.engines.driver import solve
@@ -48,8 +48,9 @@ def closed_form(family: FiniteClass, task: tasks.GrowthFormula, board: Board) ->
 def growth(family: ListedClass, task: tasks.Growth, board: Board) -> Findings:
     yield at_most(family.size, Evidence("finite-counting", "the class has no more members"))
     columns = columns_of(family.table, 1)
-    search = _Search(list(columns.points), columns.everyone, task.m, board)
-    for chosen in itertools.chain(search.greedy(), search.exhaustive(family)):
+    dimension = int(min(solve(family, tasks.VcDimension(), 0).upper, task.m))
+    search = _Search(list(columns.points), columns.everyone, task.m, dimension, board)
+    for chosen in itertools.chain(search.greedy(), search.exhaustive()):
         sample = Sample(sorted(columns.points[column] for column in chosen))
         yield at_least(
             search.best, Evidence("best-sample", "attained on {points}", {"points": sample})
@@ -70,12 +71,22 @@ def _gain(cells: list[int], column: int) -> int:
     return sum([0 != cell & column != cell for cell in cells])
 
 
+def _worth(cells: list[int], sizes: list[int], column: int, most: int) -> int:
+    """The most traces that the column can add, once each cell is in at most ``most`` parts."""
+    checkpoint()
+    inside = [(cell & column).bit_count() for cell in cells]
+    return sum([min(part, size - part, most) for part, size in zip(inside, sizes, strict=True)])
+
+
 class _Search:
     """Branch and bound. Both searches yield each choice of columns that beats ``best``."""
 
-    def __init__(self, columns: list[int], everyone: int, m: int, board: Board) -> None:
+    def __init__(
+        self, columns: list[int], everyone: int, m: int, dimension: int, board: Board
+    ) -> None:
         self.columns, self.everyone, self.board = columns, everyone, board
         self.m, self.best = min(m, len(columns)), -1
+        self.dimension = dimension
 
     def greedy(self) -> Iterator[list[int]]:
         cells, count = [self.everyone], int(self.everyone > 0)
@@ -89,27 +100,37 @@ class _Search:
         self.best = count
         yield chosen
 
-    def exhaustive(self, family: ListedClass) -> Iterator[list[int]]:
-        dimension = int(min(solve(family, tasks.VcDimension(), 0).upper, self.m))
-        stack = [
-            ([self.everyone], int(self.everyone > 0), list[int](), self.columns, len(self.columns))
-        ]
+    def exhaustive(self) -> Iterator[list[int]]:
+        chosen: list[int] = []
+        stack = [self._choices([self.everyone], int(self.everyone > 0), self.columns, self.m)]
         while stack:
-            cells, count, chosen, columns, end = stack.pop()
-            more = self.m - len(chosen)
-            if more < 1:
+            choice = next(stack[-1], None)
+            if choice is None:
+                del stack[-1], chosen[-1:]
                 continue
-            best, most = max(self.best, self.board.lower), sauer_sum(dimension, more)
-            if count + sum(min(cell.bit_count(), most) - 1 for cell in cells) <= best:
-                continue
-            gains = {column: gain for column in columns[:end] if (gain := _gain(cells, column))}
-            order = sorted(gains, key=gains.__getitem__, reverse=True)
-            if order and count + gains[order[0]] > self.best:
-                self.best = count + gains[order[0]]
-                yield [*chosen, order[0]]
-            if more > 1:
-                stack.extend(
-                    (_split(cells, column), count + gains[column], [*chosen, column], order, index)
-                    for index, column in reversed(list(enumerate(order)))
-                    if index
-                )
+            column, cells, count, later = choice
+            chosen.append(column)
+            if count > self.best:
+                self.best = count
+                yield chosen
+            stack.append(self._choices(cells, count, later, self.m - len(chosen)))
+
+    def _choices(
+        self, cells: list[int], count: int, columns: list[int], more: int
+    ) -> Iterator[tuple[int, list[int], int, list[int]]]:
+        """Each promising next column, the cells and the count after it, and the columns left."""
+        sizes, most = [cell.bit_count() for cell in cells], sauer_sum(self.dimension, more)
+        ceiling = count + sum(min(size, most) - 1 for size in sizes)
+        if ceiling <= self._to_beat:
+            return
+        worth = {column: _worth(cells, sizes, column, 1 << more - 1) for column in columns}
+        order = sorted(filter(worth.__getitem__, worth), key=worth.__getitem__, reverse=True)
+        for index, column in enumerate(order):
+            hope = count + sum(map(worth.__getitem__, order[index : index + more]))
+            if min(hope, ceiling) <= self._to_beat:
+                return
+            yield column, _split(cells, column), count + _gain(cells, column), order[index + 1 :]
+
+    @property
+    def _to_beat(self) -> Extended:
+        return max(self.best, self.board.lower)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from shatterkit.core import limits
-from shatterkit.core.errors import Undecided
+from shatterkit.core.errors import GiveUp, InputError, Undecided
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.jobs import checkpoint
 from shatterkit.core.samples import Sample, labels_of, mask_of
@@ -28,23 +28,31 @@ _COUNTED = Evidence(
 )
 
 
-def _extension(family: AllExcept, sample: Sample, mask: int, lacking: set[int]) -> int:
+def _lacking(family: AllExcept) -> set[int]:
+    try:
+        return set(family.excluded.masks())
+    except InputError as error:
+        raise GiveUp(str(error)) from None
+
+
+def _extension(family: AllExcept, sample: Sample, mask: int) -> int:
     """A member that extends a trace."""
     size, given = len(family.domain), dict(zip(sample, labels_of(mask, len(sample)), strict=True))
     fixed = mask_of(given.get(point, False) for point in range(size))
     free = ((1 << size) - 1) ^ mask_of(point in given for point in range(size))
     extra = 0
-    while fixed | extra in lacking:
+    while len(family.excluded.table.matching(fixed | extra)):
+        checkpoint()
         extra = extra - free & free
     return fixed | extra
 
 
 def _members(family: AllExcept, sample: Sample, masks: list[int]) -> dict[int, object]:
-    lacking, found = set(family.excluded.masks()), {}
+    found: dict[int, object] = {}
     for mask in masks:
         checkpoint()
-        found[mask] = family.points_of(_extension(family, sample, mask, lacking))
-    return dict(found)
+        found[mask] = family.points_of(_extension(family, sample, mask))
+    return found
 
 
 def realize(family: AllExcept, task: tasks.Realize, board: Board) -> Findings:
@@ -96,10 +104,11 @@ def _cubes(
 
 
 def vc_dimension(family: AllExcept, task: tasks.VcDimension, board: Board) -> Findings:
-    size, lacking = len(family.domain), set(family.excluded.masks())
-    if (sure := size - len(lacking).bit_length()) >= 0:
+    size = len(family.domain)
+    if (sure := size - family.excluded.size.bit_length()) >= 0:
         yield at_least(sure, findings.shattered(Sample(range(sure))))
     yield at_most(size, Evidence("finite-domain", "the domain has no more points"))
+    lacking = _lacking(family)
     for more in range(size + 1):
         for absent, sample in _cubes(lacking, size, (), more):
             if not absent:
@@ -110,12 +119,12 @@ def vc_dimension(family: AllExcept, task: tasks.VcDimension, board: Board) -> Fi
 
 
 def growth(family: AllExcept, task: tasks.Growth, board: Board) -> Findings:
-    size, lacking = len(family.domain), set(family.excluded.masks())
+    size = len(family.domain)
     chosen = min(task.m, size)
-    if size - chosen >= len(lacking).bit_length():
+    if size - chosen >= family.excluded.size.bit_length():
         samples = iter([(0, Sample(range(chosen)))])
     else:
-        samples = _cubes(lacking, size, (), size - chosen)
+        samples = _cubes(_lacking(family), size, (), size - chosen)
     best = -1
     for absent, sample in samples:
         if (count := (1 << chosen) - absent) > best:
@@ -142,8 +151,10 @@ def depth(family: AllExcept, task: tasks.Task, board: Board) -> Findings:
         summary = "each branch of a tree needs a member of its own"
         yield at_most(family.size.bit_length() - 1, Evidence("finite-counting", summary))
     known = solve(family, tasks.VcDimension())
-    yield at_least(known.lower, Evidence("finite-dimension", f"the VC dimension is {known.lower}"))
-    if ladder and (order := _chain(set(family.excluded.masks()), size)) is not None:
+    yield at_least(
+        known.lower, Evidence("finite-dimension", f"the VC dimension is at least {known.lower}")
+    )
+    if ladder and (order := _chain(_lacking(family), size)) is not None:
         summary = "every initial part of {points} is a member"
         yield at_least(size, Evidence("finite-chain", summary, {"points": order}))
     elif ladder:

@@ -5,6 +5,9 @@ keeps the points that it lacks. Keeping more is never worse, so only maximal cho
 """
 
 from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
 
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.jobs import checkpoint
@@ -43,32 +46,41 @@ def ladder_index(family: ListedClass, task: tasks.LadderIndex, board: Board) -> 
     most = min(_staircase(sizes.tolist()), _staircase(table.row_sizes().tolist()))
     summary = f"the sizes of the rows and columns rule out a ladder of length {most + 1}"
     yield at_most(most, Evidence("finite-counting", summary))
-    points = (-sizes).argsort(kind="stable")[: _MOST_CELLS // max(table.height, 1) + 1]
-    table = table.restricted(points)
-    search = _Search(table.transposed.masks(), table.negated().masks())
-    for path in search.ladders():
-        rows = family.table.first_rows[path[1::2]].tolist()
-        data = {"points": Sample(points[path[::2]].tolist())}
-        if family.member_names is not None or len(rows) * family.table.width <= 1 << 20:
-            data["members"] = [*map(family.member, rows)]  # type: ignore[assignment]
-        yield at_least(len(rows), Evidence("table-ladder", "there is a ladder on {points}", data))
-    if len(points) == len(sizes):
+    best, complete = 0, True
+    for first in (-sizes).argsort(kind="stable").tolist():
+        if sizes[first] <= best:
+            break
+        rows = np.flatnonzero(table.transposed.row_cells(first))  # the whole ladder is in these
+        local = table.select(rows)
+        points = np.append(first, np.setdiff1d(local.support(), first))
+        room = _MOST_CELLS // len(rows) + 1
+        points, complete = points[:room], complete and len(points) <= room
+        local = local.restricted(points.tolist())
+        for path in _Search(local.transposed.masks(), local.negated().masks(), best).ladders():
+            best, members = len(path) // 2, family.table.first_rows[rows[path[1::2]]].tolist()
+            data: dict[str, Any] = {"points": Sample(points[path[::2]].tolist())}
+            if family.member_names is not None or best * table.width <= 1 << 20:
+                data["members"] = [*map(family.member, members)]
+            yield at_least(best, Evidence("table-ladder", "there is a ladder on {points}", data))
+    if complete:
         yield at_most(
-            search.best, Evidence("finite-search", "an exhaustive search finds no longer ladder")
+            best, Evidence("finite-search", "an exhaustive search finds no longer ladder")
         )
 
 
 class _Search:
-    def __init__(self, holding: list[int], lacked: list[int]) -> None:
+    """The ladders that start from the point 0, which every member holds."""
+
+    def __init__(self, holding: list[int], lacked: list[int], best: int) -> None:
         self._keeps = holding, lacked  # by a point, and by a member
-        self.best = 0
+        self.best = best
         self._reached: dict[tuple[int, int, int], int] = {}
         self._room = _REMEMBERED_BITS // (len(holding) + len(lacked) + 2048)
 
     def ladders(self) -> Iterator[list[int]]:
         """Ever longer ladders, as point, member, point, member, ..."""
-        stack = [self._choices(0, *((1 << len(side)) - 1 for side in self._keeps))]
-        path: list[int] = []
+        points, members = ((1 << len(side)) - 1 for side in self._keeps)
+        stack, path = [self._choices(1, members, points)], [0]
         while stack:
             checkpoint()
             if choice := next(stack[-1], None):

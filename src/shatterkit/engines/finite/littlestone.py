@@ -17,6 +17,7 @@ from shatterkit.hypotheses.incidence import Table
 Node: TypeAlias = tuple[()] | tuple[int, "Node", "Node"]
 
 _MASKED_ROWS = 512
+_SPARE_ROWS_BITS = 3
 _REMEMBERED_SETS = 2_000_000
 _FAILURES_COMPARED = 32
 
@@ -38,8 +39,10 @@ def littlestone(family: ListedClass, task: tasks.LittlestoneDimension, board: Bo
     yield at_most(most, Evidence("finite-counting", summary))
     table = family.table.without_repeats()
     for depth in range(max(int(board.lower) + 1, 0), most + 1):
-        tree = _in_table(table, np.arange(table.width), depth)
-        if tree is None:
+        tree, points = None, np.arange(table.width)
+        if (stride := table.height >> depth + _SPARE_ROWS_BITS) > 1:  # a few rows may do
+            tree = _in_table(table.select(slice(None, None, stride)), points, depth)
+        if tree is None and (tree := _in_table(table, points, depth)) is None:
             summary = f"an exhaustive search finds no tree of depth {depth}"
             yield at_most(depth - 1, Evidence("finite-search", summary))
             return
@@ -75,7 +78,11 @@ def _in_table(table: Table, points: Any, depth: int) -> Node | None:
     by_point = by_point.select(useful)
     useful, by_point = useful[by_point.first_rows], by_point.without_repeats()
     points, sizes, smaller = points[useful], sizes[useful], smaller[useful]
-    if table.height <= _MASKED_ROWS:
+    if table.height > _MASKED_ROWS:
+        ones = by_point.transposed.row_sizes()
+        if ones.max() < depth or len(points) - ones.min() < depth:
+            return None  # no member can follow the branch that is all + or all -
+    else:
         columns = dict(zip(by_point.masks(), points.tolist(), strict=True))
         return _MaskSearch().tree((1 << table.height) - 1, columns, depth)
     for index in np.argsort(-smaller, kind="stable"):

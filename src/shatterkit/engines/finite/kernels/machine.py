@@ -5,7 +5,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -33,6 +35,21 @@ def _lowest(context: Any, word: Any) -> Any:
     return types.int64(types.uint64), emit
 
 
+def _prefetch(context: Any, array: Any, index: Any) -> Any:
+    """Start loading an entry that will soon be read."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        address = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
+        hints = [cgutils.int32_t(hint) for hint in (0, 3, 1)]  # for reading, kept near, data
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(hint.type for hint in hints)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *hints])
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64), emit
+
+
 def _raised(context: Any, flag: Any) -> Any:
     """Whether another thread has set ``flag[0]``. A plain read could be moved out of a loop."""
 
@@ -50,4 +67,5 @@ uint64: Any = np.uint64
 
 ones: Any = intrinsic(_ones)
 lowest: Any = intrinsic(_lowest)
+prefetch: Any = intrinsic(_prefetch)
 raised: Any = intrinsic(_raised)

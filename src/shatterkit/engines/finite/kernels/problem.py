@@ -59,7 +59,7 @@ class Problem:
 
     def _unpacked(self, table: Packed) -> Lists:
         self.rows, table = table.first_rows, table.without_repeats().packed()
-        degrees = sum(block.sum(axis=0, dtype=np.uint32) for block in table.blocks())
+        degrees: Any = sum(block.sum(axis=0, dtype=np.uint32) for block in table.blocks())
         self.flipped = 2 * degrees > table.height
         if np.minimum(degrees, table.height - degrees).sum() > _MOST_ONES:
             raise GiveUp("the table is too large to search")

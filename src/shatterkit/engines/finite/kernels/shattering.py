@@ -17,6 +17,7 @@ from shatterkit.engines.finite.kernels.machine import (
     kernel,
     lowest,
     ones,
+    prefetch,
     raised,
     uint32,
     uint64,
@@ -25,6 +26,7 @@ from shatterkit.engines.finite.kernels.machine import (
 EXHAUSTED, FOUND, STOPPED, OVER_BUDGET = range(4)
 _OUTER_CELLS = 1 << 30
 _SORTED_CELLS = 64
+_LOOKAHEAD = 4
 _UNLIMITED = 1 << 62
 _MIXER = uint64(0x9E3779B97F4A7C15)
 
@@ -69,8 +71,10 @@ def _candidates(sets_of: Lists, points_of: Lists, anchor: int, need: int, scratc
     floor, count = tally[-1], 0
     tally[-1] += last - first
     for at in range(first, last):
-        member = sets_of.items[uint64(at)]
-        place = uint64(starts[member])
+        if at + 2 * _LOOKAHEAD < len(items):
+            prefetch(starts, sets_of.items[uint64(at + 2 * _LOOKAHEAD)])
+            prefetch(items, starts[sets_of.items[uint64(at + _LOOKAHEAD)]])
+        place = uint64(starts[sets_of.items[uint64(at)]])
         while items[place] < anchor:  # ends at the anchor itself
             point = items[place]
             tally[point] = shared = max(tally[point], floor) + 1
