@@ -45,7 +45,7 @@ def _recheck(claim: Claim) -> str:
     problem = rebuilt(claim.hypothesis, claim.kind, claim.data)
     require(problem.size - 1 <= claim.value, f"the evidence is about {problem.size} points")
     require(not problem.solve(math.inf), "some points get all the labelings listed")
-    return f"rebuilt the problem for {len(problem.labelings)} labelings from the formula, and refuted it"
+    return f"rebuilt the problem for {len(problem.labelings)} labelings, and refuted it again"
 
 
 CHECKERS = {("vc_dimension", "upper", kind): _recheck for kind in PROBLEMS}

@@ -62,8 +62,10 @@ def write_file(path: Path, content: str | bytes) -> None:
         raise InputError(f"cannot write {excerpt(str(path), 200)}: {error.strerror}") from None
 
 
-def show(hypothesis: Hypothesis, answers: Mapping[str, Answer], style: str) -> None:
-    """Print answers, given by their JSON keys."""
+def show(
+    hypothesis: Hypothesis, answers: Mapping[str, Answer], style: str, members: bool = False
+) -> None:
+    """Print answers, given by their JSON keys; as text, also the ``members`` of a shattering."""
     if style == "json":
         from shatterkit.questions.saving import document
 
@@ -73,13 +75,17 @@ def show(hypothesis: Hypothesis, answers: Mapping[str, Answer], style: str) -> N
 
         click.echo(answers_latex(hypothesis, answers))
     else:
-        from shatterkit.render.text import print_answers
+        from shatterkit.render.text import print_answers, print_members
 
         print_answers(hypothesis, answers)
+        for answer in answers.values() if members else ():
+            print_members(answer)
 
 
-def finish(hypothesis: Hypothesis, answers: Mapping[str, Answer], style: str) -> None:
+def finish(
+    hypothesis: Hypothesis, answers: Mapping[str, Answer], style: str, members: bool = False
+) -> None:
     """Print answers, and exit with status 3 if one is not settled."""
-    show(hypothesis, answers, style)
+    show(hypothesis, answers, style, members)
     if not all(answer.settled for answer in answers.values()):
         sys.exit(UNSETTLED)

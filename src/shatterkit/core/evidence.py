@@ -1,10 +1,18 @@
 """Why an answer holds."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol
 
 from shatterkit.core.samples import Sample, value_text
+
+
+class Presenter(Protocol):
+    """What evidence needs of its hypothesis."""
+
+    def present(self, sample: Sample) -> Any: ...
+
+    def present_member(self, witness: Any) -> Any: ...
 
 
 @dataclass(frozen=True, repr=False)
@@ -13,18 +21,26 @@ class Evidence:
 
     ``kind`` selects the checker that ``verify`` runs; a kind without one is recomputed.
     ``data`` is plain, and a key that ends in ``points`` holds a :class:`Sample`.
-    ``evidence[key]`` reads the data, with points as the user would write them.
+    ``evidence[key]`` reads the data, with points and members as the user would write them.
     ``{points}`` in ``template`` stands for those points.
     """
 
     kind: str
     template: str
     data: Mapping[str, Any] = field(default_factory=dict)
-    present: Callable[[Sample], Any] = field(default=list, compare=False)
+    presenter: Presenter | None = field(default=None, compare=False)
 
     def __getitem__(self, key: str) -> Any:
         value = self.data[key]
-        return self.present(value) if isinstance(value, Sample) else value
+        if self.presenter is None:
+            return list(value) if isinstance(value, Sample) else value
+        if isinstance(value, Sample):
+            return self.presenter.present(value)
+        if key == "member" and value is not None:
+            return self.presenter.present_member(value)
+        if key == "members" and isinstance(value, Mapping):
+            return {signs: self.presenter.present_member(m) for signs, m in value.items()}
+        return value
 
     def __contains__(self, key: str) -> bool:
         return key in self.data
@@ -36,9 +52,9 @@ class Evidence:
             return self.template
         return self.template.replace("{points}", value_text(self["points"]))
 
-    def presented(self, present: Callable[[Sample], Any]) -> "Evidence":
-        """The same evidence, showing its points through ``present``."""
-        return replace(self, present=present)
+    def presented(self, presenter: Presenter) -> "Evidence":
+        """The same evidence, showing points and members as this hypothesis does."""
+        return replace(self, presenter=presenter)
 
     def __repr__(self) -> str:
         return self.summary
@@ -51,9 +67,9 @@ class BoundsEvidence:
     lower: Evidence
     upper: Evidence
 
-    def presented(self, present: Callable[[Sample], Any]) -> "BoundsEvidence":
-        """The same evidence, showing its points through ``present``."""
-        return BoundsEvidence(self.lower.presented(present), self.upper.presented(present))
+    def presented(self, presenter: Presenter) -> "BoundsEvidence":
+        """The same evidence, showing points and members as this hypothesis does."""
+        return BoundsEvidence(self.lower.presented(presenter), self.upper.presented(presenter))
 
     @property
     def reasons(self) -> list[str]:

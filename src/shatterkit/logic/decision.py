@@ -1,8 +1,11 @@
 """The truth of any numeric formula at given values."""
 
+import contextlib
+import math
 from collections.abc import Mapping
 
 from shatterkit.core import worker
+from shatterkit.core.errors import GiveUp
 from shatterkit.core.numbers import Algebraic, Value
 from shatterkit.logic import smtlib
 from shatterkit.logic import syntax as s
@@ -23,7 +26,16 @@ def is_true(formula: s.Formula, values: Mapping[str, Value], domain: Domain) -> 
 def by_solver(formula: s.Formula, values: Mapping[str, Value], domain: Domain) -> bool:
     from shatterkit.logic.solvers import SmtSolver
 
-    solver = SmtSolver(domain, linear=domain is not Domain.REALS, quantified=True)
     literals = {name: smtlib.literal(value, domain) for name, value in values.items()}
-    solver.require(smtlib.text_of(formula, literals, domain))
-    return solver.check()
+    sentence = smtlib.text_of(formula, literals, domain)
+
+    def check(text: str, quantified: bool, seconds: float) -> bool:
+        solver = SmtSolver(domain, linear=domain is not Domain.REALS, quantified=quantified)
+        solver.require(text)
+        return solver.check(seconds=seconds)
+
+    # The plain solver settles at once whichever of the two is purely existential.
+    for negated in (False, True) if domain is not Domain.REALS else ():
+        with contextlib.suppress(GiveUp):
+            return check(f"(not {sentence})" if negated else sentence, False, 0.1) != negated
+    return check(sentence, True, math.inf)

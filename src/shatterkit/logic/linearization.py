@@ -47,8 +47,8 @@ class Linearization:
 def linearize(polynomials: Sequence[Polynomial], parameters: Sequence[str]) -> Linearization | None:
     """Absorb the nonlinear terms into parameters that occur only linearly, as in a ball's radius.
 
-    The traces are unchanged for any tests of signs, except that with a ``radius`` the one polynomial
-    must be tested by one inequality.
+    The traces are unchanged for any tests of signs, except that with a ``radius`` the one
+    polynomial must be tested by one inequality.
     """
     if found := _absorb(polynomials, parameters):
         return found

@@ -49,7 +49,7 @@ def question(function: Function) -> Function:
         changes = {
             "assumptions": tuple(dict.fromkeys(hypothesis.assumptions + answer.assumptions)),
             "subject": Subject(function.__name__, hypothesis, arguments),
-            "evidence": cast(Any, answer).evidence.presented(hypothesis.present),
+            "evidence": cast(Any, answer).evidence.presented(hypothesis),
         }
         return replace(answer, **changes)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from shatterkit.core.answers import Answer, Quantity, Verdict
 from shatterkit.core.errors import InputError
@@ -26,17 +26,19 @@ def document(hypothesis: Hypothesis, answers: Mapping[str, Answer]) -> dict[str,
     return {"format": FORMAT, "version": VERSION, "hypothesis": hypothesis.to_json(), **saved}
 
 
-def to_json(answer: Answer) -> dict[str, Any]:
-    """The answer with its hypothesis and evidence, as ``--json`` prints it and ``verify`` reads it.
+def to_json(answer: Answer | Mapping[str, Answer]) -> dict[str, Any]:
+    """An answer or a report with its evidence, as ``--json`` prints it and ``verify`` reads it.
 
     >>> import shatterkit as sk
     >>> sk.to_json(sk.vc_dimension(sk.hypothesis("x > y")))["vc_dimension"]["upper"]
     1
     """
+    if isinstance(answer, Mapping) and hasattr(answer, "hypothesis"):
+        return document(answer.hypothesis, answer)
     subject = getattr(answer, "subject", None)
     if subject is None:
         raise InputError("only the answer to a question about a hypothesis can be saved")
-    return document(subject.hypothesis, {key_of(subject.question): answer})
+    return document(subject.hypothesis, {key_of(subject.question): cast(Answer, answer)})
 
 
 def answer_json(answer: Answer) -> dict[str, Any]:

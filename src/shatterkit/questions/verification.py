@@ -26,6 +26,7 @@ from shatterkit.engines import tasks
 from shatterkit.engines.driver import solve
 from shatterkit.hypotheses.base import Hypothesis, hypothesis_from_json
 from shatterkit.questions import saving
+from shatterkit.questions.analysis import Report
 from shatterkit.questions.asking import QUESTIONS
 from shatterkit.questions.growth import proved_growth
 
@@ -87,7 +88,7 @@ def verify(answer: Any, *, timeout: float = DEFAULT_TIMEOUT) -> Verdict:
 
 
 def _read(answer: Any) -> Mapping[str, Any]:
-    if isinstance(answer, Answer):
+    if isinstance(answer, Answer | Report):
         return saving.to_json(answer)
     if isinstance(answer, str | os.PathLike):
         try:

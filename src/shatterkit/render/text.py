@@ -3,11 +3,13 @@
 import shutil
 import textwrap
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import click
 
 from shatterkit.core.answers import Answer
 from shatterkit.core.errors import printable
+from shatterkit.core.samples import value_text
 from shatterkit.hypotheses.base import Hypothesis
 from shatterkit.render.titles import assumptions, rows
 
@@ -30,6 +32,14 @@ def print_answers(hypothesis: Hypothesis, answers: Mapping[str, Answer]) -> None
             click.secho(" " * indent + line, dim=True)
     for assumption in assumptions(answers):
         click.secho(f"\n  Assuming {printable(assumption)}", fg="yellow")
+
+
+def print_members(answer: Any) -> None:
+    """The member that gives each labeling, if the evidence lists them."""
+    if "members" in answer.evidence:
+        members = answer.evidence["members"].items()
+        click.echo()
+        print_table(["labeling", "member"], [[" ".join(k), value_text(v)] for k, v in members])
 
 
 def print_table(header: Sequence[str], body: Sequence[Sequence[str]]) -> None:

@@ -38,7 +38,7 @@ def spans_of(form: NumericForm) -> Spans | None:
     if s.has_quantifier(form.formula) or not all(isinstance(atom, s.Sign) for atom in atoms):
         return None
     spans: list[Span] = []
-    of_atom = {}
+    of_atom: dict[s.Formula, int] = {}
     for atom in atoms:
         assert isinstance(atom, s.Sign)
         if not atom.variables.isdisjoint(form.x):
@@ -151,7 +151,7 @@ class OrientationProblem(SatProblem):
         if self.size <= rank:
             return set(range(full + 1))
         positive = {subset: self.solver.value(v) for subset, v in self._signs[span].items()}
-        found = set()
+        found: set[int] = set()
         for base in itertools.combinations(range(self.size), rank - 1):
             masks = [
                 sum(

@@ -28,7 +28,7 @@ class SatProblem(Problem):
 
     @abstractmethod
     def _copy(self, fails: int) -> Atoms:
-        """Add a fresh copy of the parameters, whose guard holds unless the literal ``fails`` does."""
+        """Add a copy of the parameters, whose guard holds unless the literal ``fails`` does."""
 
     def _decides(self, part: s.Formula, mask: int, index: int) -> int:
         """The disjunct holds of the point, or the conjunct fails."""
@@ -68,4 +68,4 @@ class SatProblem(Problem):
         return self.solver.check(seconds=seconds)
 
     def export(self) -> str:
-        return f"c unsatisfiable: no {self.size} points are shattered\n{self.cnf.dimacs()}"
+        return self.cnf.dimacs()

@@ -19,7 +19,8 @@ class SmtProblem(Problem):
         super().__init__(form, size, tolerant)
         self._solver = SmtSolver(form.domain, linear=form.is_linear(), quantified=form.quantified)
         self._commands: list[str] = []
-        self._sent = 0
+        self._sent = self._counted = 0
+        self._exceeds: list[str] = []
         self._points = [[f"x{i}_{j}" for j in range(len(form.x))] for i in range(size)]
         for point in self._points:
             self._declare(point)
@@ -83,9 +84,17 @@ class SmtProblem(Problem):
                 self._assert(f"(=> {part} {smtlib.apply('or', before[:count])})")
 
     def tolerate(self, failures: int) -> None:
-        if len(self.labelings) > failures:
-            fails = " ".join(f"fails{mask}" for mask in self.labelings)
-            self._assert(f"((_ at-most {failures}) {fails})")
+        """By a counter in clauses, since the solver for polynomials has no cardinality constraints."""
+        for mask in self.labelings[self._counted :]:
+            before, self._exceeds = self._exceeds, [f"over{k}_{mask}" for k in range(failures + 1)]
+            self._declare(self._exceeds, "Bool")
+            for k, name in enumerate(self._exceeds):
+                already = before[k] if before else "false"
+                nearly = "true" if k == 0 else before[k - 1] if before else "false"
+                self._assert(f"(=> (or {already} (and {nearly} fails{mask})) {name})")
+        self._counted = len(self.labelings)
+        if self._exceeds:
+            self._assert(f"(not {self._exceeds[failures]})")
 
     def solve(self, seconds: float) -> bool:
         self._solver.load("\n".join(self._commands[self._sent :]))

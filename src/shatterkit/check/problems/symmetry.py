@@ -1,7 +1,5 @@
 """Symmetries that are found from the formula, and that the problems break."""
 
-from collections.abc import Hashable
-
 from shatterkit.core.memo import remembered
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import syntax as s
@@ -23,7 +21,7 @@ def singling_parts(form: NumericForm) -> list[s.Formula]:
     return list(formula.operands) if flat else []
 
 
-def _shape(node: s.Node) -> Hashable:
+def _shape(node: s.Node) -> object:
     """The same for formulas that differ in the order of their operands."""
     if isinstance(node, s.And | s.Or):
         return type(node), frozenset(map(_shape, node.operands))
@@ -41,7 +39,7 @@ def twins(form: NumericForm) -> list[tuple[s.Formula, s.Formula]]:
     parts = form.formula.operands
     users = [*parts, form.parameter_guard]
     private = [name for name in form.y if sum(name in user.variables for user in users) == 1]
-    last: dict[Hashable, s.Formula] = {}
+    last: dict[object, s.Formula] = {}
     pairs = []
     for part in parts:
         own = [name for name in private if name in part.variables]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from shatterkit.cli.figures import figure_option, save_figure
 from shatterkit.cli.hypotheses import hypothesis_argument
 from shatterkit.cli.output import finish, format_options, timeout_option, working, write_file
 from shatterkit.hypotheses.base import Hypothesis
@@ -17,15 +18,19 @@ from shatterkit.questions.dimensions import vc_dimension
     type=click.Path(path_type=Path),
     help="Write the SMT-LIB or DIMACS problem that proves the upper bound.",
 )
+@figure_option("a largest shattered set with each labeling")
 @timeout_option()
 @format_options
-def command(hypothesis: Hypothesis, export: Path | None, timeout: float, style: str) -> None:
+def command(
+    hypothesis: Hypothesis, export: Path | None, figure: Path | None, timeout: float, style: str
+) -> None:
     """The VC dimension, with a shattered set and why no larger one exists."""
     with working():
         dimension = vc_dimension(hypothesis, timeout=timeout)
     try:
         finish(hypothesis, {"vc_dimension": dimension}, style)
     finally:
+        save_figure(figure, "shattering", hypothesis)
         if export is not None:
             from shatterkit.questions.exporting import export_problem
 

@@ -29,7 +29,7 @@ _CANDIDATES = 8
 _MOST_CONSTANTS = 200
 _REBUILD = {s.And: all_of, s.Or: any_of, s.Xor: odd_of}
 
-# Cells are numbered from the left: cell 2i is the gap before constant i, and 2i + 1 is that constant.
+# Cells are numbered from the left: 2i is the gap before constant i, and 2i + 1 is that constant.
 # In the finished automaton a letter is a label, or None for passing a constant without a point.
 Label = bool | None
 
@@ -118,7 +118,7 @@ class _Absorption:
     def _decide(self, node: s.Formula, polynomial: Polynomial, outcome: int) -> s.Formula:
         """What is left of the formula once the polynomial's sign is known."""
         if isinstance(node, s.Connective):
-            return _REBUILD[type(node)](  # type: ignore[index]
+            return _REBUILD[type(node)](
                 self.decide(part, polynomial, outcome) if polynomial in self.tested(part) else part
                 for part in node.operands
             )

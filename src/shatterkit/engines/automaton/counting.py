@@ -142,7 +142,7 @@ def words_in_gap(automaton: TraceAutomaton, cell: int) -> PolynomialForm:
     counts = {0: 1} if automaton.gap else {}
     for _ in range(cell // 2):
         counts = advance(counts, automaton.constant, (None,))
-    reached, values = set(counts), []
+    reached, values = set(counts), list[int]()
     while len(values) <= 2 * len(reached):
         checkpoint()
         values.append(sum(counts.values()))

@@ -45,7 +45,7 @@ def minimal_dfa(
     def step(state: int) -> dict[int, int]:
         """The moves from the whole closure of a state."""
         if state not in steps:
-            steps[state] = row = {}
+            row = steps[state] = dict[int, int]()
             for source in _members(closures[state]):
                 for letter, target in edges[source]:
                     row[letter] = row.get(letter, 0) | closures[target]

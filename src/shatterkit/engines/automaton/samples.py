@@ -27,7 +27,7 @@ from shatterkit.logic.orders import sort_key
 Moves = list[dict[Label, int]]
 
 
-class _Line:
+class Line:
     """A sample in increasing order, by the indices of its points."""
 
     def __init__(self, automaton: TraceAutomaton, sample: Sample) -> None:
@@ -63,13 +63,16 @@ class _Line:
         return None
 
 
+_Line = Line
+
+
 def count_traces(family: Definable, task: tasks.CountTraces, board: Board) -> Findings:
     automaton = trace_automaton(numeric_form(family))
     evidence = Evidence("automaton", f"counted in {described(automaton)}")
     if not automaton.constants or not automaton.gap:
         yield exactly(words_in_gap(automaton, 0).at(len(task.sample)), evidence)
         return
-    line, counts = _Line(automaton, task.sample), {0: 1}
+    line, counts = Line(automaton, task.sample), {0: 1}
     for moves, index in line.positions(line.order):
         checkpoint()
         counts = advance(counts, moves, (None,) if index is None else BOTH)
@@ -81,7 +84,7 @@ def traces(family: Definable, task: tasks.Traces, board: Board) -> Findings:
     if task.members:
         return
     check_room(int(solve(family, tasks.CountTraces(task.sample)).upper), len(task.sample))
-    line, masks = _Line(automaton, task.sample), {0: [0]} if automaton.gap else {}
+    line, masks = Line(automaton, task.sample), {0: [0]} if automaton.gap else {}
     for moves, index in line.positions(line.order):
         after: dict[int, list[int]] = {}
         for state, reaching in masks.items():
@@ -101,7 +104,7 @@ def realize(family: Definable, task: tasks.Realize, board: Board) -> Findings:
     if not automaton.gap:
         yield findings.refuted(Sample(), ())
         return
-    line = _Line(automaton, task.sample)
+    line = Line(automaton, task.sample)
     # Of k + 1 neighbors with one label, some point is none of the k parameters and can be
     # multiplied at will. So a longer run is a trace exactly when its first k + 1 points are.
     longest, runs = len(family.y) + 1, []

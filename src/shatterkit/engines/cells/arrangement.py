@@ -75,12 +75,11 @@ class Arrangement:
 
     def work(self, faces: bool) -> int:
         """Roughly how many steps it takes to list the regions, or all the faces."""
-        rank, base = len(self.basis), 3 if faces else 2
+        rank = len(self.basis)
+        sides: int = (3 if faces else 2) ** rank
         if rank == self.distinct:
-            return 4 * base**rank  # type: ignore[no-any-return]
-        return (
-            math.comb(self.distinct, max(rank - 2, 0)) * (self.size + 20) * (base**rank + 2 * rank)
-        )  # type: ignore[no-any-return]
+            return 4 * sides
+        return math.comb(self.distinct, max(rank - 2, 0)) * (self.size + 20) * (sides + 2 * rank)
 
     def _mask(self, signs: Iterator[bool]) -> int:
         return sum([1 << row for row, sign in zip(range(self.size), signs, strict=False) if sign])
@@ -89,7 +88,7 @@ class Arrangement:
         return self._mask(map(any, zip(*columns, strict=True)))
 
     def _hyperplanes(self, columns: list[Column], limit: int) -> list[int]:
-        """The first row for each distinct hyperplane that rows before ``limit`` cut in the subspace."""
+        """The first row for each hyperplane that the rows before ``limit`` cut in the subspace."""
         first: dict[Row, int] = {}
         for index, row in zip(range(limit), zip(*columns, strict=True), strict=False):
             if any(row):
@@ -97,23 +96,24 @@ class Arrangement:
         return list(first.values())
 
     def cells(self, faces: bool) -> Iterator[tuple[int, dict[int, Recipe]]]:
-        """For the whole space, or with ``faces`` for each flat: its nonzero rows and its regions."""
+        """For the whole space, or with ``faces`` each flat: its nonzero rows and its regions."""
         seen: set[int] = set()
-        stack = [(self.basis, self.size)]
+        stack = [self.basis]
         while stack:
-            columns, limit = stack.pop()
+            checkpoint()
+            columns = stack.pop()
             if (support := self._support(columns)) not in seen:
                 seen.add(support)
                 yield support, self._regions(columns, self.size, support)
-                # Rows are taken last to first; each flat is met first with its largest limit.
-                for row in self._hyperplanes(columns, limit) if faces else ():
-                    stack.append((_restricted(columns, row)[1], self.size))
+                for row in self._hyperplanes(columns, self.size) if faces else ():
+                    checkpoint()
+                    stack.append(_restricted(columns, row)[1])
 
     def _regions(self, columns: list[Column], limit: int, support: int) -> dict[int, Recipe]:
         """Regions of a subspace by their positive rows: at least one in each of the rows < limit.
 
-        A region was last split off by some hyperplane, so it lies beside a region of the rows before
-        that one, within that hyperplane.
+        A region was last split off by some hyperplane, so it lies beside a region of the rows
+        before that one, within that hyperplane.
         """
         checkpoint()
         if len(columns) == 2:

@@ -1,7 +1,6 @@
 """A block is a set of parameters that share atoms. Its cells are the ways to make those true."""
 
 import functools
-import itertools
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -24,6 +23,7 @@ from shatterkit.logic.polynomial import ZERO, Polynomial
 _LONGEST_PERIOD = 10_000
 _MOST_STEPS = 3 * 10**9
 _STEPS_PER_SOLVER_CALL = 3_000
+_SCALES = [1, 2, 4, 10, 100, 10**4, 10**8, 10**16]
 
 Atom = s.Sign | s.Divisible
 
@@ -125,7 +125,7 @@ class Cells:
         return {
             masks: how
             for masks, how in table.items()
-            if truth_table(self.block.guard, lambda atom, masks=masks: masks[index[atom]] & 1, 1)  # type: ignore[misc,index]
+            if truth_table(self.block.guard, lambda atom, masks=masks: masks[index[atom]] & 1, 1)  # type: ignore[misc]
         }
 
     def _reader(self, atom: Atom) -> Callable[[int, int, Any], int]:
@@ -207,7 +207,7 @@ class Cells:
         )
         point = column[self.arrangement.size :]
         unit = (max(map(abs, point)) or 1) if self.homogeneous else point[-1]
-        for scale in itertools.takewhile(lambda n: n < unit, (1 << 2**i >> 1 for i in range(12))):
+        for scale in [scale for scale in _SCALES if scale < unit]:
             near = [(2 * value * scale + unit) // (2 * unit) for value in point[:width]] + [scale]
             if all(
                 s.sign_bit(sum(map(int.__mul__, row, near))) == sign

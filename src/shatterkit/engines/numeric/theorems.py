@@ -31,7 +31,7 @@ def growth_bound(family: Definable, task: tasks.Growth, board: Board) -> Finding
 
 
 def density_bound(family: Definable, task: tasks.VcDensity, board: Board) -> Findings:
-    """Signs of polynomials in k parameters form O(m^k) patterns; O(m^(k-1)) if scaling keeps them."""
+    """Signs of polynomials in k parameters form O(m^k) patterns; O(m^(k-1)) if homogeneous."""
     form = numeric_form(family)
     if trace_bound(form) is None:
         return

@@ -21,7 +21,7 @@ _MOST_ORDER_TYPES = 4_000_000
 
 
 def _order_types(form: NumericForm, m: int) -> Iterator[Sample] | None:
-    """Every sample up to order, if each coordinate has an axis of its own on which ties lose nothing."""
+    """Every sample up to order, if each coordinate has its own axis on which ties gain nothing."""
     axes = axes_of(form)
     if axes is None or m > 12 or math.factorial(m) ** (len(form.x) - 1) > _MOST_ORDER_TYPES:
         return None

@@ -1,0 +1,108 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import shatterkit as sk
+
+INTERVALS = sk.hypothesis("phi(x; a, b) := a < x < b")
+# A family, and a respelling of its saved formula that raises the dimension.
+RAISED = [
+    ("intervals", "a1 <= x <= b1", "a1 <= x <= b1 | x < b1 < a1 | b1 < a1 < x"),
+    ("boxes", "a2 <= x2 <= b2", "(a2 < x2 < b2 | x2 < b2 < a2 | b2 < a2 < x2)"),
+    ("crosses", "b) := x1 = a", "b, c) := x1 = c | x1 = a"),
+    ("cubes", "r) := a1 <= x1 <= a1 + r", "r, t) := a1 <= x1 <= t"),
+    ("half_spaces", "b) := ", "b, c) := c*x1^2 + "),
+    ("triangles", "c3) := ", "c3, d, e, f) := d*x1 + e*x2 > f & "),
+]
+
+
+def saved(answer):
+    return json.loads(json.dumps(sk.to_json(answer)))
+
+
+@pytest.mark.parametrize(("name", "old", "new"), RAISED, ids=[row[0] for row in RAISED])
+def test_a_changed_formula_fails_the_upper_bound(name, old, new):
+    document = saved(sk.vc_dimension(sk.family(name)))
+    assert sk.verify(document) and old in document["hypothesis"]["formula"]
+    document["hypothesis"]["formula"] = document["hypothesis"]["formula"].replace(old, new)
+    assert sk.verify(document).evidence["checks"][1].outcome.value == "wrong"
+
+
+@pytest.mark.parametrize("name", [row[0] for row in RAISED])
+@pytest.mark.parametrize("change", [-1, 1])
+def test_a_changed_number_is_rejected(name, change):
+    document = saved(sk.vc_dimension(sk.family(name)))
+    document["vc_dimension"]["lower"] += change
+    document["vc_dimension"]["upper"] += change
+    assert not sk.verify(document)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda evidence: evidence.update(points=[1, 0]),
+        lambda evidence: evidence.update(points=[0, 0]),
+        lambda evidence: evidence["members"].update({"++": [0, 0]}),
+        lambda evidence: evidence["members"].pop("++"),
+        lambda evidence: evidence.update(members=None),
+    ],
+)
+def test_a_changed_witness_is_rejected(damage):
+    document = saved(sk.vc_dimension(INTERVALS))
+    damage(document["vc_dimension"]["evidence"]["lower"])
+    assert not sk.verify(document)
+
+
+def test_witnesses_must_lie_in_the_structure():
+    document = saved(sk.vc_dimension(sk.hypothesis("y < x < y + 1", "(Q,+,<)")))
+    document["hypothesis"]["over"] = "(Z,+,<)"
+    assert not sk.verify(document)
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "changes"),
+    [
+        (sk.shatters(INTERVALS, [0, 1, 2]), "shatters", {"value": True}),
+        (sk.shatters(INTERVALS, [0, 1]), "shatters", {"value": False}),
+        (sk.shatters(INTERVALS, [0, 1]), "shatters", {"arguments": {"points": [0, 1, 2]}}),
+        (sk.is_nip(INTERVALS), "nip", {"value": False}),
+        (sk.growth_function(INTERVALS), "growth", {"expr": "m + 1"}),
+        (sk.growth_function(sk.family("unit_intervals")), "growth", {"upper_bound": "2*m"}),
+        (sk.growth_function(sk.family("unit_intervals")), "growth", {"proved": True}),
+        (sk.growth(sk.family("boxes"), 5), "growth", {"lower": 32, "upper": 32}),
+        (sk.surprise(INTERVALS, range(4)), "surprise", {"lower": "6/16", "upper": "6/16"}),
+        (sk.severe_sample_size(INTERVALS, 0.05), "severe_sample_size", {"lower": 10, "upper": 10}),
+        (sk.vc_dimension(INTERVALS), "vc_dimension", {"upper": 3}),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_each_kind_of_answer_is_accepted_until_it_is_changed(answer, key, changes):
+    document = saved(answer)
+    assert sk.verify(document)
+    document[key].update(changes)
+    assert not sk.verify(document)
+
+
+def test_an_irrational_witness_survives_json():
+    document = saved(sk.vc_dimension(sk.hypothesis("x^2 = 2 & x > y", "rcf")))
+    assert document["vc_dimension"]["evidence"]["lower"]["points"][0]["root_of"] == [-2, 0, 1]
+    assert sk.verify(document)
+
+
+def test_running_out_of_time_confirms_and_rejects_nothing():
+    assert not sk.verify(sk.vc_dimension(sk.family("triangles")), timeout=0).decided
+
+
+@pytest.mark.parametrize("path", sorted(Path(__file__).with_name("saved").glob("*.json")), ids=str)
+def test_answers_saved_in_every_format_version_still_verify(path):
+    assert sk.verify(path)
+
+
+@pytest.mark.parametrize(
+    "content", ["", "[]", "{}", '{"format": "shatterkit-answer", "version": 99}']
+)
+def test_other_files_are_bad_input(content, tmp_path):
+    (tmp_path / "answer.json").write_text(content)
+    with pytest.raises(sk.InputError):
+        sk.verify(tmp_path / "answer.json")
