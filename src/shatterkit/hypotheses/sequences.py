@@ -16,7 +16,7 @@ from shatterkit.hypotheses.base import Hypothesis
 from shatterkit.hypotheses.positions import ALL, Periodic, Positions, periodic
 
 MOST_TRACES = 1 << 22
-_MOST_KEPT = 1 << 16  # the traces that a restriction to finitely many positions may list
+MOST_KEPT = 1 << 16  # the traces that a restriction to finitely many positions may list
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,7 +72,7 @@ class SequenceClass(Hypothesis):
 
         sample = self.sample(where)
         try:
-            return from_masks(list(self.traces(sample, _MOST_KEPT)), tuple(sample))
+            return from_masks(list(self.traces(sample, MOST_KEPT)), tuple(sample))
         except GiveUp as reason:
             raise InputError(f"the class cannot be listed on these points: {reason}") from None
 

@@ -19,11 +19,12 @@ _ROW_NAMES = ("", "#", "id", "index", "row", "no", "no.", "nr", "unnamed: 0")
 
 @dataclass(frozen=True)
 class Observations:
-    """Distinct points, their labels, and the line of the file on which each stands."""
+    """Distinct points and their labels, with the line of each and the point as written there."""
 
     sample: Sample
     labels: tuple[bool, ...]
     lines: tuple[int, ...]
+    written: Sequence[Any]
 
 
 def read_unlabeled(path: str | os.PathLike[str], hypothesis: Hypothesis) -> list[Any]:
@@ -59,7 +60,7 @@ def read_observations(
     labels = _labels(table.rows, label)
     lines = tuple([row.line for row in table.rows])
     try:
-        return Observations(hypothesis.sample(points), labels, lines)
+        return Observations(hypothesis.sample(points), labels, lines, points)
     except InputError:
         return _row_by_row(hypothesis, points, labels, lines, merge_repeats)
 
@@ -178,5 +179,5 @@ def _row_by_row(
                 raise InputError(f"{repeat} with the other label, which no world allows")
             raise InputError(f"{repeat}; --merge-repeats counts it once")
     kept = list(first.values())
-    sample = hypothesis.sample([points[index] for index in kept])
-    return Observations(sample, tuple(labels[i] for i in kept), tuple(lines[i] for i in kept))
+    written, seen, places = (tuple(column[i] for i in kept) for column in (points, labels, lines))
+    return Observations(hypothesis.sample(written), seen, places, written)

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.errors import GiveUp, InputError, excerpt
 from shatterkit.hypotheses.base import Hypothesis
+from shatterkit.hypotheses.finite import from_masks
 from shatterkit.hypotheses.function import FunctionClass
+from shatterkit.hypotheses.named_points import NamedPoints
+from shatterkit.hypotheses.sequences import MOST_KEPT
 from shatterkit.hypotheses.stream import Stream
 
 
@@ -23,12 +26,13 @@ def stream(expression: str) -> Stream:
 
 
 def from_function(
-    possible: Callable[[dict[int, bool]], Any], *, name: str | None = None
+    possible: Callable[[dict[Any, bool]], Any], domain: Any = None, *, name: str | None = None
 ) -> Hypothesis:
     """The class of sequences for which ``possible`` says which finite labelings are traces.
 
     It gets a dictionary from positions to labels. Answers about given positions are exact; for
-    the others a search gives what bounds it can.
+    the others a search gives what bounds it can. With a finite ``domain`` of any points, the
+    members are listed at once and every answer is exact.
 
     >>> import shatterkit as sk
     >>> H = sk.from_function(lambda labels: sum(labels.values()) <= 2)
@@ -37,5 +41,18 @@ def from_function(
     """
     if not callable(possible):
         raise InputError(f"expected a function of a labeling, not {excerpt(possible)}")
+    if domain is not None:
+        return _listed(possible, NamedPoints.of(domain))
     default = f"the class that {getattr(possible, '__name__', 'a function')} defines"
     return FunctionClass(possible, default if name is None else str(name))
+
+
+def _listed(possible: Callable[[dict[Any, bool]], Any], domain: NamedPoints) -> Hypothesis:
+    def by_index(labeling: dict[int, bool]) -> Any:
+        return possible({domain.names[index]: label for index, label in labeling.items()})
+
+    try:
+        masks = FunctionClass(by_index, "").traces(range(len(domain)), MOST_KEPT)
+    except GiveUp as reason:
+        raise InputError(f"the class cannot be listed on this domain: {reason}") from None
+    return from_masks(list(masks), domain)

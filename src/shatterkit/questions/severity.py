@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -57,12 +58,19 @@ def _fit(
         for part in shrunk(hypothesis, part, {}, deadline):  # noqa: B007, B020
             pass
         minimal = True
-    indices = [index for index, point in enumerate(sample) if point in part]
+    indices = _indices(sample, part)
     signs = signs_of(mask_of(labels[index] for index in indices), len(indices))
     points = Sample(sample[index] for index in indices)
     data = {"points": points, "labeling": signs, "indices": indices, "minimal": minimal}
     summary = f"no member gives the outcome {spaced(signs)} on {{points}}"
     return Verdict(False, Evidence("refuting", summary if part else "the class is empty", data))
+
+
+def _indices(sample: Sample, part: Collection[Any]) -> list[int]:
+    """Where the points of the part are. Identity is tried first, since fractions hash slowly."""
+    same = set(map(id, part))
+    found = [index for index, point in enumerate(sample) if id(point) in same]
+    return found if len(found) == len(part) else [i for i, p in enumerate(sample) if p in part]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

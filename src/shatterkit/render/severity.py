@@ -10,7 +10,7 @@ from shatterkit.core.answers import Answer, Quantity
 from shatterkit.core.errors import printable
 from shatterkit.core.latex import latex_text
 from shatterkit.core.numbers import number_json, number_latex, number_text
-from shatterkit.core.samples import Sample, value_text
+from shatterkit.core.samples import value_text
 from shatterkit.hypotheses.base import Hypothesis
 from shatterkit.hypotheses.finite import counted
 from shatterkit.io.observations import Observations
@@ -76,10 +76,9 @@ class SeverityReport:
         return f"Not yet severe {level}: {advice}."
 
     def _rows(self) -> list[list[str]]:
-        points = self.hypothesis.present(Sample(self.data.sample[i] for i in self.refuting))
         return [
-            [str(self.data.lines[i]), value_text(point), "-+"[self.data.labels[i]]]
-            for i, point in zip(self.refuting, points, strict=True)
+            [str(self.data.lines[i]), value_text(self.data.written[i]), "-+"[self.data.labels[i]]]
+            for i in self.refuting
         ]
 
     def print(self) -> None:

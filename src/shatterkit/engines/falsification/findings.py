@@ -25,7 +25,8 @@ def none_smaller(size: int | float, how: str) -> Finding:
     """Every set of fewer than ``size`` unobserved points is shattered, as found by ``how``."""
     if size == math.inf:
         return at_least(size, Evidence("no-experiment", f"no observations can refute it: {how}"))
-    summary = f"no {size - 1} observation{'s' * (size != 2)} can refute it: {how}"
+    fewer = "single observation" if size == 2 else f"{size - 1} observations"
+    summary = f"no {fewer} can refute it: {how}"
     return at_least(size, Evidence("no-experiment", summary if size > 1 else "it is not refuted"))
 
 

@@ -1,23 +1,36 @@
 """Polynomials of degree r take any values on any r + 1 points."""
 
 import itertools
+from dataclasses import replace
 
 from shatterkit.check.theorems import independent_features
 from shatterkit.engines.engine import Board, Findings
 from shatterkit.engines.falsification.findings import none_smaller
 from shatterkit.engines.falsification.tasks import PopperDimension
 from shatterkit.hypotheses.definable import Definable
-from shatterkit.hypotheses.numeric import numeric_form
+from shatterkit.hypotheses.numeric import NumericForm, numeric_form
+from shatterkit.logic import syntax as s
 
 
 def lower_bound(family: Definable, task: PopperDimension, board: Board) -> Findings:
     form = numeric_form(family)
-    if (features := independent_features(form)) is None:
-        return
-    span = features.span()
-    for degree in itertools.count():
-        monomials = itertools.combinations_with_replacement(sorted(form.x), degree)
-        if not all({monomial: 1} in span for monomial in monomials):
-            break
-    if (size := degree + 1 - len(task.sample)) > 1:
-        yield none_smaller(size, f"its polynomials take any values on any {degree} points")
+    points = _always_shattered(form, form.formula)
+    if (size := points + 1 - len(task.sample)) > 1:
+        yield none_smaller(size, f"its polynomials take any values on any {points} points")
+
+
+def _always_shattered(form: NumericForm, formula: s.Formula) -> int:
+    """A number of points that the formula shatters wherever they are."""
+    if isinstance(formula, s.And | s.Or):  # parts with their own parameters can all agree
+        own = [part.variables.intersection(form.y) for part in formula.operands]
+        if sum(map(len, own)) > len(frozenset().union(*own)):
+            return 0
+        return min(_always_shattered(form, part) for part in formula.operands)
+    if (features := independent_features(replace(form, formula=formula))) is None:
+        return 0
+    span, axes = features.span(), sorted(form.x)
+    return next(
+        degree
+        for degree in itertools.count()
+        if any({m: 1} not in span for m in itertools.combinations_with_replacement(axes, degree))
+    )

@@ -1,15 +1,15 @@
-"""Solves the game. Vertices are numbers, and sets of them bit masks.
+"""Solves the game, in the worker. Vertices are numbers, and sets of them bit masks.
 
 A position is held as its cells: the unplayed vertices of the two graphs, grouped by their sort and
 their edges to the played ones. Groups of cells that the edges do not tell apart any further are
 separate games, which is what keeps orders and trees small.
 """
 
+import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from shatterkit.core.jobs import checkpoint
 from shatterkit.logic.omega.closure import members_of
 from shatterkit.logic.orders import linked
 
@@ -38,7 +38,9 @@ class Game:
             for vertex, color in enumerate(board.colors):
                 cells.setdefault(color, [0, 0])[side] |= 1 << vertex
         self.start: Position = frozenset((left, right) for left, right in cells.values())
-        self._known: dict[tuple[Position, int], bool] = {}
+        self._known: dict[tuple[Any, int], bool] = {}
+        self._shapes: dict[str, int] = {}
+        self._shape_of: dict[tuple[int, int], int] = {}
 
     def survives(self, position: Position, rounds: int) -> bool:
         """Whether the duplicator can answer for this many more rounds."""
@@ -53,12 +55,28 @@ class Game:
         return all(self._survives_in(part, rounds) for part in self._parts(position))
 
     def _survives_in(self, position: Position, rounds: int) -> bool:
-        if (known := self._known.get((position, rounds))) is not None:
+        key: Any = position
+        # One cell is a game on two plain graphs, which may recur in other places.
+        if len(position) == 1 and position != self.start:
+            key = tuple(self._shape(side, members) for side, members in enumerate(*position))
+            if key[0] == key[1]:
+                return True
+        if (known := self._known.get((key, rounds))) is not None:
             return known
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
-        survived = self._known[position, rounds] = self._winning_move(position, rounds) is None
+        survived = self._known[key, rounds] = self._winning_move(position, rounds) is None
         return survived
+
+    def _shape(self, side: int, members: int) -> int:
+        """A number for the graph on these vertices. Graphs with one number are isomorphic."""
+        if (side, members) not in self._shape_of:
+            rows = {v: self.boards[side].successors[v] & members for v in members_of(members)}
+            order = sorted(rows, key=lambda v: rows[v].bit_count())
+            arranged, width = operator.itemgetter(*[~v for v in order]), members.bit_length()
+            matrix = "".join("".join(arranged(f"{rows[v]:0{width}b}")) for v in order)
+            self._shape_of[side, members] = self._shapes.setdefault(matrix, len(self._shapes))
+        return self._shape_of[side, members]
 
     def _winning_move(self, position: Position, rounds: int) -> tuple[Cell, int, int] | None:
         everyone = [sum(masks) for masks in zip(*position, strict=True)]
@@ -81,7 +99,6 @@ class Game:
                     others = degrees[1 - side]
                     distance = {w: min(abs(out - a), abs(into - b)) for w, (a, b) in others.items()}
                     for reply in sorted(others, key=distance.__getitem__):
-                        checkpoint()
                         if self.survives(self._after(position, side, vertex, reply), rounds - 1):
                             answered.add(-1 if side else reply)
                             break
@@ -117,7 +134,6 @@ class Game:
         """Two cells are apart if all or none of the edges are there, alike in both graphs."""
         cells, reach = sorted(position), []
         for cell in cells:
-            checkpoint()
             some, every = [0, 0], [-1, -1]
             for side, board in enumerate(self.boards):
                 for vertex in members_of(cell[side]):

@@ -79,6 +79,7 @@ class _Search:
         cyclic = Counter(itertools.compress(self.height, self.cyclic))
         costs = (max(cyclic[height].bit_length(), 1) for height in range(max(self.height)))
         self.cost_below = list(itertools.accumulate(costs, initial=0))
+        self.members = _member_counts(closure)
         self.most: dict[_Family, int] = {}
         self.best: dict[_Family, tuple[int, _Picks]] = {}
 
@@ -86,7 +87,8 @@ class _Search:
         """The most picks that the family might survive.
 
         A run stays in its cycle on only one letter. So a label can always be chosen that halves
-        the runs on the highest cycles, and no run ever climbs back.
+        the runs on the highest cycles, and no run ever climbs back. Where the members are finitely
+        many, a label can halve those instead.
         """
         if family not in self.most:
             if len(family) > 1:
@@ -95,7 +97,10 @@ class _Search:
                 states = list(members_of(*family))
                 top = max(self.height[state] for state in states)
                 runs = sum(self.cyclic[state] for state in states if self.height[state] == top)
-                self.most[family] = max(runs.bit_length(), 1) + self.cost_below[top] - 1
+                cost = max(runs.bit_length(), 1) + self.cost_below[top]
+                if all(members := [self.members[state] for state in states]):
+                    cost = min(cost, sum(members).bit_length())
+                self.most[family] = cost - 1
         return self.most[family]
 
     def skipped(self, family: _Family) -> _Family:
@@ -158,6 +163,19 @@ class _Search:
                 current = self.skipped(current)
         self.most.update(dict.fromkeys(passed, count - 1))
         return False
+
+
+def _member_counts(closure: Closure) -> list[int]:
+    """For each state, the number of sequences from it, or 0 if they are infinitely many."""
+    component, counts = closure.component, [1] * len(closure.rows)
+    for state in sorted(range(len(component)), key=component.__getitem__):
+        checkpoint()
+        onward = [counts[component[target]] for _, target in closure.moves(state)]
+        if not closure.staying(state):
+            counts[component[state]] = sum(onward) if all(onward) else 0
+        elif len(onward) > 1:
+            counts[component[state]] = 0
+    return [counts[home] for home in component]
 
 
 def _heights(closure: Closure) -> list[int]:

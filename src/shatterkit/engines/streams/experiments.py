@@ -5,10 +5,11 @@ from collections import deque
 from typing import Any, TypeAlias
 
 from shatterkit.core.jobs import checkpoint
-from shatterkit.engines.engine import Board, Findings
+from shatterkit.engines.engine import Board, Finding, Findings
 from shatterkit.engines.falsification.findings import crucial, none_smaller
 from shatterkit.engines.falsification.tasks import PopperDimension
 from shatterkit.engines.streams.samples import described
+from shatterkit.engines.streams.subsets import subsets_of
 from shatterkit.hypotheses.stream import Stream
 from shatterkit.logic.omega import runs
 from shatterkit.logic.omega.closure import ANY_LETTER, Closure
@@ -36,7 +37,7 @@ def smallest_experiment(stream: Stream, task: PopperDimension, board: Board) -> 
         yield none_smaller(size, f"by a search of {described(stream)}")
 
 
-def _crucial(stream: Stream, outcome: dict[int, bool]) -> Any:
+def _crucial(stream: Stream, outcome: dict[int, bool]) -> Finding:
     return crucial({stream.positions.nth(rank): label for rank, label in sorted(outcome.items())})
 
 
@@ -82,9 +83,10 @@ def _next_layer(
 ) -> _Layer:
     checkpoint()
     limit = min(limit, layer[0][0]) if 0 in layer else limit
+    subsets = subsets_of(closure)
     after: _Layer = {}
     for states, (cost, link) in layer.items():
-        images = closure.images(states)
+        images = subsets.images(states)
         options = [(images[ANY_LETTER if label is None else label], cost, link)]
         if label is None and cost + 1 < limit:
             options += [(images[new], cost + 1, (rank, new, link)) for new in (True, False)]
@@ -96,6 +98,7 @@ def _next_layer(
 
 def _after_the_last(closure: Closure, layer: _Layer, rank: int) -> _Way | None:
     """Breadth first by cost, where skipping a letter is free."""
+    subsets = subsets_of(closure)
     waiting: dict[int, deque[tuple[int, int, Any]]] = {}
     for states, (cost, link) in layer.items():
         waiting.setdefault(cost, deque()).append((states, rank, link))
@@ -109,7 +112,7 @@ def _after_the_last(closure: Closure, layer: _Layer, rank: int) -> _Way | None:
                 return cost, link
             if states not in seen and not states & immortal:
                 seen.add(states)
-                images = closure.images(states)
+                images = subsets.images(states)
                 queue.append((images[ANY_LETTER], rank + 1, link))
                 dearer = waiting.setdefault(cost + 1, deque())
                 for new in (True, False):
