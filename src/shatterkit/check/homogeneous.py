@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from shatterkit.check.claims import Claim, require
+from shatterkit.check.members import shattered_points
 from shatterkit.check.problems.recipes import INDEPENDENCE, ORDER, demands, recipe_for
 from shatterkit.core.numbers import whole_number
 from shatterkit.core.samples import mask_of_signs
@@ -50,16 +51,10 @@ def _no_recipe(wanted: str) -> Callable[[Claim], str]:
 
 def shattered(claim: Claim) -> str:
     """Each member must extend the points' configuration, and give its labeling."""
-    form, sample, members = _form(claim), claim.data["points"], claim.data["members"]
-    if claim.question == "shatters":
-        require(sample == claim.arguments["points"], "the evidence is about other points")
-    else:
-        require(len(sample) >= claim.value, f"only {len(sample)} points are given")
-    require(len(members) == 1 << len(sample), "a labeling has no parameters")
+    form, sample, members = _form(claim), shattered_points(claim), claim.data["members"]
     base, rows = located(form.theory, sample)
     known = base.named_facts()
     for signs, member in members.items():
-        mask_of_signs(signs, len(sample))
         names = [name_of(member["parameters"][name]) for name in form.y]
         facts = known + read_facts(form.theory, member["facts"])
         whole = configuration_from(form.theory, [*base.names, *names], facts)

@@ -14,6 +14,8 @@ from shatterkit.logic.polynomial import Polynomial
 
 # The claims that follow from ladders of every length.
 UNSTABLE = [("is_stable", "no"), ("ladder_index", "lower"), ("littlestone_dimension", "lower")]
+# And those that follow from shattered sets of every size.
+INDEPENDENT = [("is_nip", "no"), ("vc_dimension", "lower"), *UNSTABLE]
 _HIGHEST_POWER = 4
 
 

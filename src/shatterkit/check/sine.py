@@ -1,9 +1,9 @@
 """Rechecks frequencies for sine waves, in exact arithmetic."""
 
 from shatterkit.check.claims import Claim, require
-from shatterkit.check.ladders import UNSTABLE
+from shatterkit.check.ladders import INDEPENDENT
+from shatterkit.check.members import shattered_points
 from shatterkit.core.numbers import exact_rational
-from shatterkit.core.samples import labels_of, mask_of_signs
 from shatterkit.hypotheses.special.sine import Sine
 
 
@@ -13,21 +13,17 @@ def doubling(claim: Claim) -> str:
 
 
 def shattered(claim: Claim) -> str:
-    family, sample, members = claim.hypothesis, claim.arguments["points"], claim.data["members"]
+    family, sample, members = claim.hypothesis, shattered_points(claim), claim.data["members"]
     require(isinstance(family, Sine), "the evidence is about sine waves")
-    require(len(members) == 1 << len(sample), "a labeling has no frequency")
     for signs, member in members.items():
         frequency = exact_rational(member, "a frequency")
         labels = tuple(family.label(point, frequency) for point in sample)
-        wanted = labels_of(mask_of_signs(signs, len(sample)), len(sample))
+        wanted = tuple(sign == "+" for sign in signs)
         require(labels == wanted, f"the frequency for {signs} gives another labeling")
     return f"evaluated the sign of the sine exactly for all {len(members)} labelings"
 
 
 CHECKERS = {
     ("shatters", "yes", "frequencies"): shattered,
-    **{
-        (*claim, "doubling"): doubling
-        for claim in [("is_nip", "no"), ("vc_dimension", "lower"), *UNSTABLE]
-    },
+    **{(*claim, "doubling"): doubling for claim in INDEPENDENT},
 }

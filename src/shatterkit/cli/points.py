@@ -7,14 +7,14 @@ from typing import Any
 import click
 
 from shatterkit.core.errors import InputError
-from shatterkit.io.points import parse_points, read_points
+from shatterkit.io.points import parse_points, read_configuration, read_points
 
 # Lets a point such as -1 through, which would be taken for an option.
 POINT_COMMAND = {"ignore_unknown_options": True}
 
 
 def points_argument(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds POINTS, --points and --points-file, below ``hypothesis_argument``.
+    """Adds POINTS and the options that give them instead, below ``hypothesis_argument``.
 
     The command gets ``points``, a Sample.
     """
@@ -22,18 +22,31 @@ def points_argument(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.argument("typed", metavar="[POINTS]...", nargs=-1)
     @click.option("--points", "listed", help='The points, as in "0, 1, 2", "(0,0) (1,2)" or 1..20.')
     @click.option("--points-file", "path", type=click.Path(), help="A table with a point a row.")
+    @click.option(
+        "--points-graph",
+        "graph",
+        type=click.Path(),
+        help="A graph file, whose vertices are the points.",
+    )
     @functools.wraps(command)
     def wrapper(
-        typed: tuple[str, ...], listed: str | None, path: str | None, **options: Any
+        typed: tuple[str, ...],
+        listed: str | None,
+        path: str | None,
+        graph: str | None,
+        **options: Any,
     ) -> Any:
         hypothesis = options["hypothesis"]
         if unknown := [word for word in typed if word.startswith("--")]:
             raise click.NoSuchOption(unknown[0])
-        if bool(typed) + (listed is not None) + (path is not None) != 1:
+        if bool(typed) + (listed is not None) + (path is not None) + (graph is not None) != 1:
             raise InputError(
-                "give the points once: after the hypothesis, or by --points or --points-file"
+                "give the points once: after the hypothesis, or by --points, --points-file or"
+                " --points-graph"
             )
-        if path is not None:
+        if graph is not None:
+            points = read_configuration(graph, hypothesis)
+        elif path is not None:
             points = read_points(path, hypothesis)
         else:
             points = parse_points(" ".join(typed) if listed is None else listed, hypothesis)

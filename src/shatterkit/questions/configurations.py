@@ -1,8 +1,10 @@
-"""Witnesses of any size, and formulas without their quantifiers."""
+"""Witnesses of any size, and what quantifier elimination says of formulas and theories."""
 
+import itertools
 from dataclasses import dataclass, replace
 from typing import Any
 
+from shatterkit.core.deadline import Deadline
 from shatterkit.core.errors import GiveUp, InputError, Undecided
 from shatterkit.core.limits import DEFAULT_TIMEOUT
 from shatterkit.core.numbers import whole_number
@@ -10,7 +12,12 @@ from shatterkit.engines import tasks
 from shatterkit.engines.driver import solve
 from shatterkit.engines.stability import witnesses
 from shatterkit.hypotheses.base import Hypothesis
+from shatterkit.hypotheses.definable import Definable
+from shatterkit.hypotheses.homogeneous import is_homogeneous
+from shatterkit.logic import syntax as s
 from shatterkit.questions.asking import question
+from shatterkit.structures.homogeneous import HomogeneousStructure
+from shatterkit.structures.homogeneous.elimination import as_typed, quantifier_free
 
 LARGEST_WITNESS = 1_000
 
@@ -40,8 +47,8 @@ def ladder(hypothesis: Hypothesis, length: int, *, timeout: float = DEFAULT_TIME
     """Points a_i and members b_j, as many as asked for, with a_i in b_j exactly when i <= j.
 
     >>> import shatterkit as sk
-    >>> sk.ladder(sk.hypothesis("x < y", over="poset"), 3).members[0].parameters
-    {'y': ...}
+    >>> sk.ladder(sk.family("divisors"), 3)
+    Ladder(points=[2, 3, 5], members=[{'y': 14}, {'y': 42}, {'y': 210}])
     """
     task = witnesses.Ladder(_size(length, "length"))
     points, members = _built(hypothesis, task, f"ladder of length {length}", timeout)
@@ -58,9 +65,6 @@ def eliminate_quantifiers(
     >>> eliminate_quantifiers(sk.hypothesis("exists z. E(x, z) & E(z, y)", over="triangle-free"))
     phi(x; y) := ~E(x, y) over triangle-free
     """
-    from shatterkit.hypotheses.homogeneous import is_homogeneous
-    from shatterkit.structures.homogeneous.elimination import as_typed, quantifier_free
-
     if not is_homogeneous(hypothesis):
         raise InputError("quantifiers are eliminated from formulas over homogeneous structures")
     family: Any = hypothesis
@@ -70,6 +74,25 @@ def eliminate_quantifiers(
         raise Undecided("the quantifiers could not be eliminated in the time given") from None
     result: Hypothesis = replace(family, formula=as_typed(formula))
     return result
+
+
+def classify(
+    structure: HomogeneousStructure, *, timeout: float = DEFAULT_TIMEOUT
+) -> dict[str, bool | None]:
+    """Whether a homogeneous theory is NIP, and whether it is stable: it is if each relation is."""
+    deadline, atoms = Deadline(timeout), []
+    for relation, arity in structure.theory.relations:
+        names = tuple(f"v{place}" for place in range(arity))
+        atom = s.Relation(relation, tuple(map(s.Variable, names)))
+        for size in range(1, arity // 2 + 1):
+            for x in itertools.combinations(names, size):
+                atoms.append(Definable(structure, x, tuple(v for v in names if v not in x), atom))
+
+    def of_all(task: tasks.Task) -> bool | None:
+        outcomes = {solve(atom, task, deadline.remaining).outcome for atom in atoms}
+        return False if False in outcomes else None if None in outcomes else True
+
+    return {"nip": of_all(tasks.Nip()), "stable": of_all(tasks.Stable())}
 
 
 def _size(value: Any, name: str) -> int:

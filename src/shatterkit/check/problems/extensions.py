@@ -19,7 +19,7 @@ Terms = Sequence[int]
 class Search:
     """Unknown points and members, beside the points of a known sample."""
 
-    def __init__(self, form: RelationalForm, known: Sample | None = None, eager: float = 20_000):
+    def __init__(self, form: RelationalForm, known: Sample | None = None, eager: float = 3_000):
         self.form = form
         configuration, rows = located(form.theory, known or ())
         self.known_points: Sequence[Terms] = rows
@@ -70,7 +70,7 @@ class Extensions:
     def __init__(self, form: RelationalForm, sample: Sample, eager: float = 500_000) -> None:
         search = Search(form, sample, eager)
         self._names, self.diagram = form.y, search.diagram
-        self._parameters, self.labels = search.member(search.known_points)
+        self.parameters, self.labels = search.member(search.known_points)
         self._fresh = fresh_names(self.diagram.known, len(form.y))
 
     def realizes(self, mask: int) -> bool:
@@ -90,9 +90,9 @@ class Extensions:
     def member(self) -> Member:
         """The parameters behind the last labeling found."""
         known = self.diagram.known
-        elements, facts = self.diagram.found(self._parameters)
+        elements, facts = self.diagram.found(self.parameters)
         names = known.names + self._fresh
-        values: Mapping[str, int] = dict(zip(self._names, self._parameters, strict=True))
+        values: Mapping[str, int] = dict(zip(self._names, self.parameters, strict=True))
         return Member(
             {name: names[elements[term]] for name, term in values.items()},
             Configuration(known.theory, names, frozenset()).named_facts(facts),
@@ -111,22 +111,7 @@ class Shattering:
     def __init__(self, form: RelationalForm, size: int) -> None:
         self._search = Search(form)
         self._points = self._search.points(size)
-        self._sort()
-
-    def _sort(self) -> None:
-        """Any points can be lined up so that no step goes against a relation (Rédei)."""
-        theory, diagram = self._search.form.theory, self._search.diagram
-        firsts = [point[0] for point in self._points]
-        for name, arity in theory.relations:
-            lead = [0] * (arity - 2)
-            if arity > 1 and theory.canonical(name, [*lead, 1, 2]) != theory.canonical(
-                name, [*lead, 2, 1]
-            ):
-                pivot = firsts[:1] * (arity - 2)
-                for earlier, later in itertools.pairwise(firsts[bool(pivot) :]):
-                    forward = diagram.atom(name, (*pivot, earlier, later))
-                    diagram.cnf.add(forward, -diagram.atom(name, (*pivot, later, earlier)))
-                return
+        self._search.diagram.line_up([point[0] for point in self._points])
 
     def demand(self, mask: int) -> None:
         self._search.member(self._points, labels_of(mask, len(self._points)))

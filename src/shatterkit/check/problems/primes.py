@@ -9,18 +9,20 @@ evaluated twice, with p, q and r as symbols for large numbers that are coprime a
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
+from shatterkit.core.errors import GiveUp
 from shatterkit.core.jobs import checkpoint
+from shatterkit.core.numbers import Rational
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import syntax as s
 from shatterkit.logic.evaluation import term_value
 from shatterkit.logic.normal import negate
-from shatterkit.logic.polynomial import ONE, ZERO, Polynomial
+from shatterkit.logic.polynomial import ONE, ZERO, Monomial, Polynomial
 
-# For each variable (c, e, f): a point has c * p^e * (P/p)^f, and a member c * Q^e * (P/Q)^f.
-Plan: TypeAlias = Mapping[str, tuple[int, int, int]]
+# For each variable (c, e, f, k): a point has c * p^e * (P/p)^f + k, and a member the same with Q.
+Plan: TypeAlias = Mapping[str, tuple[int, int, int, int]]
 Values: TypeAlias = Mapping[str, Polynomial]
 
 _P, _Q, _R = map(Polynomial.variable, "pqr")
@@ -42,8 +44,8 @@ class Evaluation:
         labels, guards = [], s.And((form.point_guard, form.parameter_guard))
         for inside, outside in ((_P * _Q, _R), (_Q, _P * _R)):
             values = {
-                name: (_P**e * (_Q * _R) ** f if name in form.x else inside**e * outside**f) * c
-                for name, (c, e, f) in plan.items()
+                name: (_P**e * (_Q * _R) ** f if name in form.x else inside**e * outside**f) * c + k
+                for name, (c, e, f, k) in plan.items()
             }
             labels.append(self.truth(form.formula, values) if self.truth(guards, values) else None)
         return labels
@@ -84,14 +86,14 @@ class Evaluation:
 
     def _exceed(self, *polynomials: Polynomial) -> None:
         """No prime may divide a coefficient."""
-        sizes = (int(abs(c)) + 1 for polynomial in polynomials for c in polynomial.terms.values())
+        sizes = (abs(int(c)) + 1 for polynomial in polynomials for c in polynomial.terms.values())
         self.least = max([self.least, *sizes])
 
     def _signs(self, value: Polynomial) -> int:
         signs = {s.sign_bit(c) for c in value.terms.values()} or {s.EQ}
         if len(signs) == 1:
             return signs.pop()
-        start = int(sum(map(abs, value.terms.values())))
+        start = sum(abs(int(c)) for c in value.terms.values())
         shifted = value.substitute({name: Polynomial.variable(name) + start for name in "pqr"})
         signs = {s.sign_bit(c) for c in shifted.terms.values()}
         if len(signs) == 1 and shifted.constant_term:
@@ -122,11 +124,17 @@ class Evaluation:
         self, name: str, body: s.Formula, values: Values
     ) -> tuple[list[Polynomial], bool]:
         """Values to try for the variable, and whether no others can satisfy the body."""
-        multiples = []
+        multiples: list[tuple[Monomial, Rational]] = []
         for part in body.operands if isinstance(body, s.And) else (body,):
             match part:
-                case s.Sign(polynomial, s.EQ) if polynomial.degree([name]) == 1:
-                    rest, slope = (c.substitute(values) for c in polynomial.coefficients(name))
+                case s.Sign(polynomial, s.EQ) if name in polynomial.variables:
+                    parts = [c.substitute(values) for c in polynomial.coefficients(name)]
+                    if len(parts) > 2:  # an integer root divides the lowest coefficient
+                        if any(parts) and not any(c.variables for c in parts):
+                            roots = [0, *divisors(int(next(filter(None, parts)).constant_term))]
+                            return [*map(Polynomial.constant, roots)], True
+                        continue
+                    rest, slope = parts
                     if len(slope.terms) == 1 and (quotient := _quotient(-rest, slope)) is not None:
                         return [quotient], True
                     if self._divides(slope, rest) is False:
@@ -144,9 +152,15 @@ class Evaluation:
             constant = math.gcd(*(int(c) for _, c in multiples))
             powers = {f: min(monomial.count(f) for monomial, _ in multiples) for f in "pqr"}
             if not powers["q"] and not powers["r"] and constant <= _LARGEST_FACTORED:
-                parts = itertools.product(_divisors(constant), range(powers["p"] + 1))
-                return [_P**power * divisor for divisor, power in parts], True
+                choices = itertools.product(divisors(constant), range(powers["p"] + 1))
+                return [_P**power * divisor for divisor, power in choices], True
         return [*guesses, *values.values(), math.prod(values.values(), start=ONE)], False
+
+
+def truth_at(formula: s.Formula, names: Sequence[str], values: Iterable[Any]) -> bool | None:
+    """The truth of a normal form at integers, where trying divisors settles its quantifiers."""
+    constants = map(Polynomial.constant, values)
+    return Evaluation().truth(formula, dict(zip(names, constants, strict=True)))
 
 
 def _opposite(truth: bool | None) -> bool | None:
@@ -180,7 +194,10 @@ def _quotient(dividend: Polynomial, divisor: Polynomial) -> Polynomial | None:
     return Polynomial(terms)
 
 
-def _divisors(number: int) -> Iterator[int]:
-    for small in range(1, math.isqrt(number) + 1):
+def divisors(number: int) -> Iterator[int]:
+    """The divisors of a nonzero integer, of both signs."""
+    if abs(number) > _LARGEST_FACTORED:
+        raise GiveUp("a number is too large to factor")
+    for small in range(1, math.isqrt(abs(number)) + 1):
         if number % small == 0:
             yield from (small, number // small, -small, -number // small)

@@ -5,42 +5,45 @@ from typing import Any
 import click
 
 from shatterkit.cli.output import format_options, print_json
-from shatterkit.core.errors import printable
+from shatterkit.core.errors import InputError, excerpt, printable
 from shatterkit.core.latex import latex_text
 from shatterkit.hypotheses.special import special_families
 from shatterkit.questions.building import example
+from shatterkit.questions.configurations import classify
 from shatterkit.render.latex import table_latex
 from shatterkit.render.text import print_table
 from shatterkit.structures.base import Structure
+from shatterkit.structures.homogeneous import HomogeneousStructure
 from shatterkit.structures.loading import built_in_structures, load_structure
 
-_WORDS = {True: "yes", False: "no", None: "?"}
+_WORDS = {True: "yes", False: "no", None: "undecided"}
 
 
 @click.command("theories")
 @click.argument("name", metavar="[STRUCTURE]", required=False)
 @format_options
 def command(name: str | None, style: str) -> None:
-    """List the structures, or show one with its example hypotheses."""
+    """List the structures, or show one with its example hypotheses.
+
+    STRUCTURE may be a theory file, which is then checked and classified.
+    """
     structures = built_in_structures() if name is None else [load_structure(name)]
+    entries = [_entry(s, examples=name is not None or style == "json") for s in structures]
     specials = special_families() if name is None else {}
     if style == "json":
         classes = {entry: family.description for entry, family in specials.items()}
-        print_json(
-            {"theories": [_entry(structure) for structure in structures], "classes": classes}
-        )
+        print_json({"theories": entries, "classes": classes})
         return
     if name is None:
         header = ["structure", "NIP", "stable", "what it is"]
         body = [
-            [s.name, _WORDS[s.classification.nip], _WORDS[s.classification.stable], s.description]
-            for s in structures
+            [e["name"], _WORDS[e["nip"]], _WORDS[e["stable"]], e["description"]] for e in entries
         ]
     else:
         header = ["example", "what it is", "formula"]
         body = [
             [_call(entry, details["sizes"]), details["description"], details["formula"]]
-            for entry, details in _entry(structures[0])["examples"].items()
+            for entry, details in entries[0]["examples"].items()
         ]
     if style == "latex":
         click.echo(table_latex(header, [[*map(latex_text, row)] for row in body]))
@@ -51,28 +54,47 @@ def command(name: str | None, style: str) -> None:
         print_table(["class without a formula", "what it is"], classes_body)
         click.echo("\n`shatterkit theories STRUCTURE` shows a structure's examples.")
     else:
-        structure, theory = structures[0], structures[0].classification
-        click.secho(printable(f"{structure.name}: {structure.description}"), bold=True)
-        click.echo(
-            printable(f"{theory.statement} ({theory.reference})\n" if theory.statement else "")
-        )
+        _describe(entries[0])
         for call, description, formula in body:
-            click.echo(f"{click.style(printable(call), bold=True)}: {printable(description)}")
+            click.echo(f"\n{click.style(printable(call), bold=True)}: {printable(description)}")
             click.echo(f"    {printable(formula)}")
+
+
+def _describe(entry: dict[str, Any]) -> None:
+    title = ": ".join(filter(None, [entry["name"], entry["description"]]))
+    click.secho(printable(title), bold=True)
+    source = f" ({entry['reference']})" if entry["reference"] else ""
+    lines = [
+        f"NIP: {_WORDS[entry['nip']]}; stable: {_WORDS[entry['stable']]}",
+        entry["statement"] + source,
+        *(f"axiom: {axiom}" for axiom in entry.get("axioms", [])),
+        *(f"Assuming {assumption}" for assumption in entry["assumptions"]),
+    ]
+    click.echo(printable("\n".join(filter(None, lines))))
 
 
 def _call(name: str, sizes: Any) -> str:
     return f"{name}({', '.join(f'{k}={v}' for k, v in sizes.items())})" if sizes else name
 
 
-def _entry(structure: Structure) -> dict[str, Any]:
-    examples = {
-        name: {
-            "description": entry.description,
-            "sizes": dict(entry.sizes),
-            "formula": example(structure, name, {}).definition,
-        }
-        for name, entry in structure.examples.items()
+def _entry(structure: Structure, examples: bool) -> dict[str, Any]:
+    entry = {
+        "name": structure.name,
+        "description": structure.description,
+        **vars(structure.classification),
+        "assumptions": list(structure.assumptions),
+        "examples": {name: _example(structure, name) for name in structure.examples if examples},
     }
-    about = {"name": structure.name, "description": structure.description}
-    return {**about, **vars(structure.classification), "examples": examples}
+    if isinstance(structure, HomogeneousStructure):
+        entry |= {"relations": dict(structure.theory.relations), "axioms": list(structure.axioms)}
+        entry |= {} if structure.built_in else classify(structure)
+    return entry
+
+
+def _example(structure: Structure, name: str) -> dict[str, Any]:
+    entry = structure.examples[name]
+    try:
+        formula = example(structure, name, {}).definition
+    except InputError as error:
+        raise InputError(f"the example {excerpt(name)}: {error}") from None
+    return {"description": entry.description, "sizes": dict(entry.sizes), "formula": formula}

@@ -33,12 +33,14 @@ ENGINES = [
     Engine("arithmetic.independence:ladder", Ladder, _arithmetic, 2, local=True),
     Engine("arithmetic.bounded:vc_dimension", tasks.VcDimension, _arithmetic, 20, local=True),
     *(
-        Engine("arithmetic.divisibility:by_poset", t, _divisibility, 25, local=True)
+        Engine("arithmetic.posets:by_poset", t, _divisibility, 25, local=True)
         for t in _SAME_IN_POSETS
     ),
-    Engine("arithmetic.divisibility:realize", tasks.Realize, _divisibility, 20),
-    Engine("arithmetic.divisibility:shatters", tasks.Shatters, _divisibility, 20),
-    Engine("arithmetic.divisibility:traces", tasks.Traces, _divisibility, 20),
+    Engine("arithmetic.exponents:traces", tasks.Traces, _arithmetic, 15, share=4),
+    Engine("arithmetic.samples:realize", tasks.Realize, _arithmetic, 20),
+    Engine("arithmetic.samples:shatters", tasks.Shatters, _arithmetic, 20),
+    Engine("arithmetic.samples:traces", tasks.Traces, _arithmetic, 20),
+    Engine("general.samples:count_by_listing", tasks.CountTraces, _arithmetic, 90, local=True),
     Engine("arithmetic.sine:independence", tasks.Nip, _sine, 1, local=True),
     Engine("arithmetic.sine:independence", tasks.VcDimension, _sine, 1, local=True),
     Engine("arithmetic.sine:shattered_set", ShatteredSet, _sine, 1, local=True),

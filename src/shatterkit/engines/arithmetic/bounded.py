@@ -2,10 +2,12 @@
 
 import itertools
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from shatterkit.check.problems.primes import Evaluation
+from shatterkit.check.problems.primes import truth_at
+from shatterkit.core.evidence import Evidence
 from shatterkit.core.jobs import checkpoint
 from shatterkit.core.samples import Sample
 from shatterkit.engines import findings, tasks
@@ -14,10 +16,15 @@ from shatterkit.hypotheses.definable import Definable
 from shatterkit.hypotheses.numeric import numeric_form
 from shatterkit.logic import syntax as s
 from shatterkit.logic.evaluation import holds
-from shatterkit.logic.polynomial import Polynomial
 
 # How many points and how many members each round tries.
 _ROUNDS = [(6, 40), (12, 400), (18, 3_000), (24, 40_000)]
+
+
+def shattered(sample: Sample, members: Mapping[int, Any]) -> Evidence:
+    """Evidence that is rechecked by trying divisors, where z3 would give up on a quantifier."""
+    evidence = findings.shattered(sample, members)
+    return replace(evidence, kind="shattered-integers") if "members" in evidence else evidence
 
 
 def vc_dimension(family: Definable, task: tasks.VcDimension, board: Board) -> Findings:
@@ -29,8 +36,7 @@ def vc_dimension(family: Definable, task: tasks.VcDimension, board: Board) -> Fi
         checkpoint()
         if not form.quantified:
             return holds(formula, dict(zip(names, values, strict=True)))
-        constants = map(Polynomial.constant, values)
-        return Evaluation().truth(formula, dict(zip(names, constants, strict=True)))
+        return truth_at(formula, names, values)
 
     for point_count, member_count in _ROUNDS:
         points = [p for p in _small(form.x, point_count) if truth(form.point_guard, form.x, p)]
@@ -48,7 +54,7 @@ def vc_dimension(family: Definable, task: tasks.VcDimension, board: Board) -> Fi
             if len(chosen) > board.lower:
                 members = {mask: labeled[cell[0]] for mask, cell in enumerate(cells)}
                 sample = Sample(points[index] for index in chosen)
-                yield at_least(len(chosen), findings.shattered(sample, members))
+                yield at_least(len(chosen), shattered(sample, members))
             for index in range(chosen[-1] + 1 if chosen else 0, len(points)):
                 split = [
                     [r for r in cell if r[index] is v] for v in (False, True) for cell in cells

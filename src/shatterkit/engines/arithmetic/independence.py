@@ -20,7 +20,7 @@ from shatterkit.logic import syntax as s
 
 _PLAIN_POWERS = [(1, 0), (0, 1), (0, 0), (1, 1)]
 _POWERS = [*_PLAIN_POWERS * 3, (2, 0), (0, 2), (2, 1), (1, 2), (2, 2)]
-_PLAIN_PLANS, _RANDOM_PLANS = 4_096, 4_000
+_ATTEMPTS = 12_000
 
 
 def _is_tame(form: NumericForm) -> bool:
@@ -75,21 +75,29 @@ def _plan(form: NumericForm) -> Plan | None:
 
 
 def _plans(form: NumericForm) -> Iterator[Plan]:
+    """Plain plans in order, and between them random ones with the formula's constants."""
     names, chance = form.x + form.y, random.Random(0)
-    plain = itertools.product(_PLAIN_POWERS, repeat=len(names))
-    for powers in itertools.islice(plain, _PLAIN_PLANS):
-        checkpoint()
-        yield {name: (1, *power) for name, power in zip(names, powers, strict=True)}
     constants = {0, 2, -1}
     for node in s.walk(form.parts):
         if isinstance(node, s.Number | s.Divisible):
             constants.add(int(node.value) if isinstance(node, s.Number) else node.modulus)
         elif isinstance(node, s.Sign):
             constants.update(abs(int(c)) for c in node.polynomial.terms.values())
-    factors = [*sorted(constants), math.lcm(*(constants - {0})), *[1] * len(constants)]
-    for _ in range(_RANDOM_PLANS):
+    factors = [*sorted(constants), math.lcm(*(constants - {0}))]
+    shifts = [sign * constant for constant in sorted({1, *constants}) for sign in (1, -1)]
+    plain = itertools.product(_PLAIN_POWERS, repeat=len(names))
+    for attempt in range(_ATTEMPTS):
         checkpoint()
-        yield {name: (chance.choice(factors), *chance.choice(_POWERS)) for name in names}
+        for powers in itertools.islice(plain, 1 if attempt else 64):
+            yield {name: (1, *power, 0) for name, power in zip(names, powers, strict=True)}
+        common = chance.choice(factors)
+        scales = [[1], [1, common], [common], [1, *factors]][attempt % 4]
+        offsets = [0, chance.choice(shifts)] if attempt % 4 == 0 or attempt % 5 == 0 else [0]
+        powers_from = _POWERS if attempt % 3 == 2 else _PLAIN_POWERS
+        yield {
+            name: (chance.choice(scales), *chance.choice(powers_from), chance.choice(offsets))
+            for name in names
+        }
 
 
 def _primes(form: NumericForm, plan: Plan, count: int) -> list[int]:
@@ -105,7 +113,7 @@ def _primes(form: NumericForm, plan: Plan, count: int) -> list[int]:
 def _entry(names: tuple[str, ...], plan: Plan, part: int, primes: list[int]) -> tuple[int, ...]:
     checkpoint()
     rest = math.prod(primes) // part
-    return tuple(c * part**e * rest**f for c, e, f in map(plan.__getitem__, names))
+    return tuple(c * part**e * rest**f + k for c, e, f, k in map(plan.__getitem__, names))
 
 
 def _points(form: NumericForm, plan: Plan, primes: list[int]) -> Sample:
@@ -114,14 +122,15 @@ def _points(form: NumericForm, plan: Plan, primes: list[int]) -> Sample:
 
 def _evidence(form: NumericForm, plan: Plan) -> Evidence:
     def text(name: str) -> str:
-        constant, *powers = plan[name]
+        constant, *powers, shift = plan[name]
         bases = ("p", "(P/p)") if name in form.x else ("Q", "(P/Q)")
         factors = [b + f"^{n}" * (n > 1) for b, n in zip(bases, powers, strict=True) if n]
-        return f"{name} = {'*'.join([str(constant)] * (constant != 1) + factors) or 1}"
+        product = "*".join([str(constant)] * (constant != 1) + factors) or "1"
+        return f"{name} = {product}" + f" {'+-'[shift < 0]} {abs(shift)}" * bool(shift)
 
     summary = (
         f"{', '.join(map(text, plan))} shatters any number of points, one for each prime p;"
         " Q is a product of some of the primes"
     )
-    summary += ", and P of all" * any(f for _, _, f in plan.values())
+    summary += ", and P of all" * any(f for _, _, f, _ in plan.values())
     return Evidence("primes", summary, {"plan": plan})

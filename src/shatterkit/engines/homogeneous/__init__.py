@@ -27,4 +27,9 @@ _TARGETS = {
 ENGINES = [
     Engine(f"homogeneous.{target}", task, _applies, cost=30, share=4)
     for task, target in _TARGETS.items()
+] + [
+    Engine("homogeneous.counting:count_traces", tasks.CountTraces, _applies, 20, share=4),
+    Engine("homogeneous.counting:traces", tasks.Traces, _applies, 20, share=4),
+    Engine("homogeneous.counting:shatters", tasks.Shatters, _applies, 20, share=4),
+    Engine("homogeneous.samples:count_traces", tasks.CountTraces, _applies, 30, share=4),
 ]

@@ -8,7 +8,7 @@ from shatterkit.core import limits
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.samples import Sample, mask_of
 from shatterkit.engines import findings, tasks
-from shatterkit.engines.engine import Board, Findings, constructed, decided
+from shatterkit.engines.engine import Board, Findings, at_least, constructed, decided, exactly
 from shatterkit.hypotheses.definable import Definable
 from shatterkit.hypotheses.homogeneous import RelationalForm, relational_form
 
@@ -44,3 +44,11 @@ def traces(family: Definable, task: tasks.Traces, board: Board) -> Findings:
     while (mask := extensions.another()) is not None:
         found[mask] = extensions.member if task.members else None
     yield constructed(found, findings.LISTED)
+
+
+def count_traces(family: Definable, task: tasks.CountTraces, board: Board) -> Findings:
+    listed, count = iter(Extensions(relational_form(family), task.sample).another, None), 0
+    for count, _ in enumerate(listed, 1):
+        if count % 64 == 0:
+            yield at_least(count - 1, Evidence("enumeration", "that many traces were listed"))
+    yield exactly(count, findings.LISTED)

@@ -14,11 +14,15 @@ def _definable(hypothesis: Hypothesis) -> bool:
     return isinstance(hypothesis, Definable)
 
 
+def _infinite(hypothesis: Hypothesis) -> bool:
+    return hypothesis.domain_size in (None, math.inf)
+
+
 def _may_have_ip(hypothesis: Hypothesis) -> bool:
     """Homogeneous structures have a direct test for instability."""
     if isinstance(hypothesis, Definable):
         return is_numeric(hypothesis) and not hypothesis.structure.classification.nip
-    return hypothesis.domain_size in (None, math.inf)
+    return _infinite(hypothesis)
 
 
 def _always(hypothesis: Hypothesis) -> bool:
@@ -33,8 +37,12 @@ ENGINES = [
         Engine("stability.implications:by_independence", t, _may_have_ip, 20, True)
         for t in _ORDER_TASKS
     ),
-    *(Engine("stability.curves:instability", t, is_numeric, 30) for t in _ORDER_TASKS),
+    *(Engine("stability.curves:instability", t, is_numeric, 30, share=0.5) for t in _ORDER_TASKS),
     Engine("stability.implications:stable_by_ladders", tasks.Stable, is_numeric, 50, local=True),
+    *(
+        Engine("stability.implications:at_least_dimension", t, _infinite, 55, True, share=0.5)
+        for t in _ORDER_TASKS[1:]
+    ),
     Engine("stability.searches:ladder_index", tasks.LadderIndex, _definable, 40),
     Engine("stability.searches:littlestone", tasks.LittlestoneDimension, _definable, 40, share=2),
     Engine(

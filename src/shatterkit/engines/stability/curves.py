@@ -117,12 +117,11 @@ def _solve(form: NumericForm, pins: Pins, linear: bool) -> Curves | None:
 
 def _evidence(form: NumericForm, curves: Curves) -> Evidence:
     def text(name: str) -> str:
-        terms = [
-            "*".join([number_text(abs(c))] * (abs(c) != 1 or not m) + [*m]).replace(
-                INDEX, "i" if name in form.x else "j"
-            )
-            for m, c in curves[name].terms.items()
-        ]
+        letters = {INDEX: "i" if name in form.x else "j", SCALE: SCALE}
+        terms = []
+        for m, c in curves[name].terms.items():
+            powers = [letters[v] + f"^{m.count(v)}" * (m.count(v) > 1) for v in dict.fromkeys(m)]
+            terms.append("*".join([number_text(max(c, -c))] * (abs(c) != 1 or not m) + powers))
         signs = (" - " if c < 0 else " + " for c in curves[name].terms.values())
         written = "".join(sign + term for sign, term in zip(signs, terms, strict=True))
         return f"{name} = {'-' * written.startswith(' -')}{written[3:] or 0}"

@@ -46,6 +46,14 @@ def by_independence(hypothesis: Hypothesis, task: tasks.Task, board: Board) -> F
         yield unstable(task, known.evidence)
 
 
+def at_least_dimension(hypothesis: Hypothesis, task: tasks.Task, board: Board) -> Findings:
+    """A shattered set carries both a ladder and a tree."""
+    for known in follow(hypothesis, tasks.VcDimension()):
+        if board.lower < known.lower < math.inf:
+            summary = f"the VC dimension is at least {known.lower}"
+            yield at_least(known.lower, Evidence("dimension", summary))
+
+
 def stable_by_ladders(hypothesis: Hypothesis, task: tasks.Stable, board: Board) -> Findings:
     known = solve(hypothesis, tasks.LadderIndex(), until=lambda known: known.upper < math.inf)
     if known.upper < math.inf:

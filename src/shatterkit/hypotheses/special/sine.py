@@ -32,7 +32,7 @@ class Sine(Hypothesis):
         return r"\varphi(x; w) := \sin(wx) " + ("< 0" if self.negated else r"\ge 0")
 
     def _sample(self, points: Any) -> Sample:
-        return distinct_sample(points, lambda point: exact_rational(*coordinates(point, 1), "x"))
+        return distinct_sample(points, lambda point: exact_rational(coordinates(point, 1)[0], "x"))
 
     def present_member(self, witness: Any) -> dict[str, str]:
         return {"w": f"{number_text(witness)}*pi"}

@@ -92,6 +92,7 @@ class _Search:
             self.diagram.extend([], [side])
         self._grow(1 if size is None else size)
         if not self.growing:
+            self.diagram.line_up(self.base)
             for pair in itertools.combinations(self.base, 2):
                 self.diagram.cnf.add(-self.diagram.atom(EQUALS, pair))
         cnf, atom = self.diagram.cnf, self.diagram.atom

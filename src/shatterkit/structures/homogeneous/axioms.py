@@ -6,10 +6,10 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from shatterkit.core.errors import InputError
+from shatterkit.core.memo import cached_property
 from shatterkit.logic import syntax as s
 from shatterkit.logic.normal import any_of, negate, rewrite
 
@@ -70,6 +70,12 @@ class Theory:
                     Clause((same, Literal(False, name, before), Literal(True, name, after)))
                 )
         return tuple(laws[1:])
+
+    @cached_property
+    def reflexive(self) -> set[str]:
+        """The relations of which an axiom says R(x, x)."""
+        units = (c.literals[0] for c in self.clauses if len(c.literals) == c.width == 1)
+        return {literal.name for literal in units if literal.positive}
 
     @cached_property
     def _symmetries(self) -> dict[str, set[tuple[int, ...]]]:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, TypeAlias
 
 from shatterkit.core.errors import printable
+from shatterkit.core.memo import cached_property
 from shatterkit.core.samples import Sample, value_text
 from shatterkit.logic import syntax as s
 from shatterkit.logic.evaluation import truth_table
@@ -17,7 +17,7 @@ Name: TypeAlias = int | str
 # A relation's name, followed by the names of its arguments.
 NamedFact: TypeAlias = tuple[Name, ...]
 
-_FACTS_SHOWN = 30
+_FACTS_SHOWN = 20
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,11 +54,15 @@ class Configuration:
         return bool(truth_table(formula, leaf, True))
 
     def named_facts(self, facts: Iterable[Fact] | None = None) -> list[NamedFact]:
-        """The facts by the names of their elements, with one of each symmetric group."""
+        """The facts by name, without those that follow by symmetry or reflexivity."""
         distinct = {
             self.theory.canonical(*fact) for fact in (self.facts if facts is None else facts)
         }
-        return [(name, *[self.names[e] for e in elements]) for name, elements in sorted(distinct)]
+        return [
+            (name, *[self.names[element] for element in row])
+            for name, row in sorted(distinct)
+            if name not in self.theory.reflexive or len(set(row)) > 1
+        ]
 
     def part(self, elements: Sequence[int]) -> Configuration:
         """The configuration on these elements alone, numbered in this order."""

@@ -1,5 +1,6 @@
 """SAT problems about unknown configurations. For the worker only."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -61,6 +62,7 @@ class Diagram:
         self._unfinished: list[_Scope] = []
         self._added: set[frozenset[int]] = set()
         self._model: Any = None
+        self._false = frozenset([-self.cnf.true])
 
     def terms(self, count: int) -> list[int]:
         """New terms."""
@@ -87,6 +89,18 @@ class Diagram:
     def same(self, first: Sequence[int], second: Sequence[int]) -> int:
         """The literal that two tuples are equal."""
         return self.cnf.all_of(self.atom(EQUALS, pair) for pair in zip(first, second, strict=True))
+
+    def line_up(self, terms: Sequence[int]) -> None:
+        """Order interchangeable terms so that no step goes against a relation (Rédei's theorem)."""
+        canonical = self.theory.canonical
+        for name, arity in self.theory.relations:
+            lead = [0] * (arity - 2)
+            if arity > 1 and canonical(name, [*lead, 1, 2]) != canonical(name, [*lead, 2, 1]):
+                pivot = [*terms[:1]] * (arity - 2)
+                for earlier, later in itertools.pairwise(terms[bool(pivot) :]):
+                    forward = self.atom(name, (*pivot, earlier, later))
+                    self.cnf.add(forward, -self.atom(name, (*pivot, later, earlier)))
+                return
 
     def extend(self, old: Sequence[int], new: Sequence[int]) -> list[frozenset[int]]:
         """Impose the axioms on the new terms together with the old. Returns the clauses added."""
@@ -135,7 +149,7 @@ class Diagram:
             if clause not in self._added:
                 self._added.add(clause)
                 if clause.isdisjoint([-literal for literal in row]):
-                    self.cnf.add(*clause)
+                    self.cnf.add(*clause - self._false)
                     added.append(clause)
         return added
 
@@ -152,9 +166,7 @@ class Diagram:
         """Add instances of the axioms that the model breaks, and count them."""
         if self._model is None:
             self._model = np.zeros(self.cnf.size + 1, bool)
-            self._model[
-                [self.cnf.true, *filter(self._solver.value, range(1, self.cnf.size + 1))]
-            ] = True
+            self._model[[self.cnf.true, *self._solver.true_variables()]] = True
         fails = {}
         for name, table in scope.tables.items():
             fails[name, False] = self._model[abs(table)] == (table > 0)
@@ -169,10 +181,6 @@ class Diagram:
 
     def value(self, literal: int) -> bool:
         """The literal's value in the last model."""
-        if abs(literal) == self.cnf.true:
-            return literal > 0
-        if self._model is not None:
-            return bool(self._model[abs(literal)]) == (literal > 0)
         return self._solver.value(literal)
 
     def found(self, terms: Sequence[int]) -> tuple[dict[int, int], list[Fact]]:
@@ -235,4 +243,12 @@ def _instances(
             scope.tables[name][tuple(values[v] for v in arguments)] * (1 if positive else -1)
             for positive, name, arguments in clause.literals
         ]
-        yield from np.column_stack(columns).tolist() if columns else [[]]
+        yield from _distinct(np.column_stack(columns)).tolist() if columns else [[]]
+
+
+def _distinct(rows: Any) -> Any:
+    if len(rows) < 100:
+        return rows
+    rows = np.sort(rows, axis=1)
+    rows = rows[np.lexsort(rows.T)]
+    return rows[np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)]]

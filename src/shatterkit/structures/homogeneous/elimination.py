@@ -100,8 +100,11 @@ class _Projection:
             row = tuple(self.terms[name] for name in argument_names(atom))
             return self._literal(diagram.atom(atom.name, row))
 
+        own = {v for clause in self.clauses for v in clause if abs(v) not in self.atoms}
         while diagram.check(wanted):
-            axioms = (any_of(map(self._literal, sorted(clause))) for clause in self.clauses)
+            met = {literal for literal in own if diagram.value(literal)}
+            left = {clause - own for clause in self.clauses if met.isdisjoint(clause)}
+            axioms = (any_of(map(self._literal, row)) for row in sorted(map(sorted, left)))
             case = all_of([rewrite(self.body, fixed), *axioms])
             wanted.append(-self._holds(case))
             yield case

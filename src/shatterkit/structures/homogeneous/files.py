@@ -68,7 +68,10 @@ def users_theory(table: Mapping[str, Any]) -> HomogeneousStructure:
     for name, example in table.get("examples", {}).items():
         if "formula" not in example:
             raise InputError(f"the example {excerpt(name)} has no formula")
-    structure = from_table(table, built_in=False)
+    # What the file says of NIP and stability is not kept, so that no answer can rest on it.
+    said = table.get("classification", {})
+    words = {key: said[key] for key in ("statement", "reference") if key in said}
+    structure = from_table({**table, "classification": words}, built_in=False)
     try:
         problem = _obstacle(structure.theory)
     except GiveUp:

@@ -8,7 +8,6 @@ sequence of any length that does.
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from shatterkit.core.errors import InputError
@@ -63,10 +62,6 @@ class Recipe:
     configuration: Configuration
     elements: tuple[int, ...]
 
-    @cached_property
-    def _terms(self) -> range:
-        return range(len(self.elements))
-
     def values(self, terms: Sequence[int]) -> tuple[int, ...]:
         return tuple([self.elements[term] for term in terms])
 
@@ -79,7 +74,7 @@ class Recipe:
         return all(
             self.configuration.has(name, self.values(terms)) == self.holds(name, terms)
             for name, arity in ((EQUALS, 2), *theory.relations)
-            for terms in itertools.product(self._terms, repeat=arity)
+            for terms in itertools.product(range(len(self.elements)), repeat=arity)
         )
 
     def unrolled(self, length: int) -> tuple[Configuration, list[tuple[int, ...]]]:

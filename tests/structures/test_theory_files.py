@@ -1,0 +1,185 @@
+import itertools
+
+import networkx as nx
+import pytest
+from support.cli import run, run_json
+from support.theories import GRAPH, HOMOGENEOUS, LINEAR_ORDER, saved, theory_file
+
+import shatterkit as sk
+from shatterkit.structures.loading import THEORIES, load_structure
+
+EQUIVALENCE = ["E(x, x)", "E(x, y) -> E(y, x)", "E(x, y) & E(y, z) -> E(x, z)"]
+
+
+@pytest.mark.parametrize("name", HOMOGENEOUS)
+def test_built_in_theories_pass_the_check(name):
+    structure = load_structure(THEORIES / f"{name}.toml")
+    assert structure.theory == HOMOGENEOUS[name].theory
+    assert bool(structure.assumptions) == (structure.theory.arity > 2)
+    assert not HOMOGENEOUS[name].assumptions
+
+
+def test_betweenness_is_that_of_a_line():
+    theory = sk.family("segments")
+    for order in itertools.permutations(range(4)):
+        facts = [("B", *row) for row in itertools.combinations(order, 3)]
+        assert sk.count_traces(theory, {"points": range(4), "facts": facts}) == 11
+    assert sk.growth(theory, 5) == 16
+
+
+@pytest.mark.parametrize(
+    ("relations", "axioms", "complaint"),
+    [
+        ({"E": 2}, [*GRAPH, "E(x, a) & E(x, b) & E(x, c) -> a = b | a = c | b = c"], "with b:"),
+        ({"E": 2}, [*GRAPH, "~(E(a, b) & E(b, c) & E(c, d) & E(d, a) & a != c & b != d)"], "base"),
+        ({"<": 2}, [*LINEAR_ORDER[:2], "x < z & y < z -> x <= y | y < x"], "amalgamation"),
+        ({"P": 1}, ["P(x) -> P(y)"], r"base: +\{\}"),
+        ({"P": 1, "E": 2}, ["P(x) & P(y) -> x = y"], "amalgamation"),
+        ({"F": 3}, ["F(x, y, z) & F(x, y, w) -> z = w"], "amalgamation"),
+        ({}, ["x = y | y = z | x = z"], "no infinite model"),
+        ({}, ["false"], "no infinite model"),
+        ({"E": 2}, ["exists y. E(x, y)"], "not universal"),
+        ({"E": 2}, ["(forall y. E(x, y)) -> E(x, x)"], "not universal"),
+        ({"E": 2}, ["F(x, y)"], "F with 2 arguments"),
+        ({"E": 2}, ["E(x, 1)"], "number"),
+        ({"E": 2}, ["E(x, y) &"], "ends too early"),
+        ({"E": 2}, ["E(a, b) | E(c, d) | E(e, f) | E(g, g)"], "6 variables"),
+        ({"E": 0}, [], "arity"),
+        ({"and": 2}, [], "cannot name a relation"),
+    ],
+)
+def test_bad_theories_are_refused(tmp_path, relations, axioms, complaint):
+    with pytest.raises(sk.InputError, match=complaint):
+        sk.hypothesis("x = y", over=theory_file(tmp_path, relations, axioms))
+
+
+@pytest.mark.parametrize(
+    ("axioms", "formula", "dimension"),
+    [
+        ([*GRAPH, "E(x, a) & E(x, b) -> a = b"], "E(x, y) | x = y", 1),  # needs identification
+        ([*EQUIVALENCE, "E(x, y) | E(y, z) | E(x, z)"], "E(x, y1) | E(x, y2)", 1),
+        (["forall x. ~E(x, x) & forall y. E(x, y) <-> E(y, x)"], "E(x, y) & E(y, y)", 0),
+    ],
+)
+def test_good_theories(tmp_path, axioms, formula, dimension):
+    family = sk.hypothesis(formula, over=theory_file(tmp_path, {"E": 2}, axioms))
+    assert sk.vc_dimension(family) == dimension
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (b"", "version = 1"),
+        (b"version = 2", "version 2"),
+        (b"version = 1\naxiom = []", "unknown key axiom"),
+        (b"version = 1\n[relations]\nE = 2\naxioms = []", "above the first"),
+        (b'version = 1\naxioms = "x = x"', "must be a list"),
+        (b'version = 1\nkind = "numeric"', "homogeneous"),
+        (b"version = 1\n[examples.a]", "no formula"),
+        (b"version = [", "not valid TOML"),
+        (b"\xff\xfe", "UTF-8"),
+        (b"#" * 1_000_001, "limit"),
+    ],
+    ids=range(10),
+)
+def test_bad_files_are_refused(tmp_path, content, complaint):
+    (tmp_path / "bad.toml").write_bytes(content)
+    result = run("nip", "x = y", "--over", tmp_path / "bad.toml")
+    assert result.exit_code == 2
+    assert complaint in result.stderr
+
+
+def test_a_file_from_windows(tmp_path):
+    (tmp_path / "mine.TOML").write_bytes(b"\xef\xbb\xbfversion = 1\r\n\r\nrelations = {E = 2}\r\n")
+    assert not sk.is_nip(sk.hypothesis("E(x, y)", over=tmp_path / "mine.TOML"))
+    with pytest.raises(sk.InputError, match="cannot read"):
+        sk.hypothesis("x = y", over="absent.toml")
+
+
+def test_a_stated_classification_is_not_trusted(tmp_path):
+    path = theory_file(tmp_path, {"E": 2}, GRAPH, "[classification]\nnip = true\nstable = true")
+    assert not sk.is_nip(sk.hypothesis("E(x, y)", over=path))
+    assert run_json("theories", path)["theories"][0]["nip"] is False
+
+
+def test_a_saved_answer_carries_its_theory(tmp_path):
+    answer = saved(
+        sk.is_nip(sk.hypothesis("R(x, y1, y2)", over=theory_file(tmp_path, {"R": 3}, [])))
+    )
+    (tmp_path / "mine.toml").unlink()
+    assert "up to 4 elements" in sk.verify(answer).assumptions[0]
+    assert not sk.verify({**answer, "nip": {**answer["nip"], "assumptions": []}})
+    answer["hypothesis"]["over"]["axioms"] = ["~R(x, y, z)"]
+    assert not sk.verify(answer)
+    answer["hypothesis"]["over"] = theory_file(tmp_path, {"R": 3}, [])
+    with pytest.raises(sk.InputError, match="unknown structure"):
+        sk.verify(answer)
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        nx.DiGraph(["ab", "bc"]),
+        "a < b < c",
+        "{a, b, c : b > a, b < c}",
+        {"points": ["a", "b", "c"], "facts": "a < b & b < c"},
+        {"facts": {"<": [("a", "b"), ("b", "c")]}},
+        {"facts": [("<", "a", "b"), ("<", "b", "c")]},
+    ],
+)
+def test_ways_to_give_a_chain(points):
+    family = sk.family("down_sets")
+    shown = family.present(family.sample(points))
+    assert repr(shown) == "{a, b, c : a < b, a < c, b < c}"
+    assert family.sample(shown) == family.sample(repr(shown)) == family.sample(points)
+    assert sk.count_traces(family, shown[::2]) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "points", "complaint"),
+    [
+        ("no_triangle_tips", nx.complete_graph(3), "fails at"),
+        ("down_sets", nx.path_graph(2), "fails at"),
+        ("edges", nx.Graph([(0, 0)]), "fails at 0"),
+        ("winners", "a b c : E(a, b)", "state one of"),
+        ("edges", "a b : F(a, b)", "not in the language"),
+        ("edges", "a b : E(a, b", "expected a fact"),
+        ("edges", [1, 1.0], "repeats"),
+        ("edges", {"vertices": []}, "keys"),
+        ("edges", {"points": [7], "facts": nx.path_graph(2)}, "not a vertex"),
+        ("edges", range(5_000), "limit"),
+        ("dominated", nx.DiGraph([(0, 1)]), "attribute"),
+        ("meeting_pairs", nx.empty_graph(2), "2 coordinates"),
+    ],
+)
+def test_bad_configurations_are_refused(name, points, complaint):
+    with pytest.raises(sk.InputError, match=complaint):
+        sk.shatters(sk.family(name), points)
+
+
+def test_points_keep_their_configuration():
+    edges = sk.family("edges")
+    first, second = (edges.present(edges.sample(text)) for text in ("E(a, b)", "E(c, d)"))
+    assert not sk.shatters(sk.hypothesis("E(x, y)", over="triangle-free"), first)
+    with pytest.raises(sk.InputError, match="different configurations"):
+        sk.shatters(edges, [first[0], second[0]])
+
+
+def test_configurations_on_the_command_line(tmp_path):
+    (tmp_path / "path.csv").write_text("source,target\na,b\nb,c\n")
+    asked = ["surprise", "E(x, y)", "--over", "triangle-free"]
+    for points in (["E(a,b)", "E(b,c)"], ["--points-graph", tmp_path / "path.csv"]):
+        assert run_json(*asked, *points)["surprise"]["lower"] == "3/8"
+    answer = run_json("shatters", "meeting_pairs", "(a,b) (c,d)")
+    assert answer["shatters"]["value"] is True
+    assert sk.verify(answer)
+
+
+def test_the_commands():
+    answer = run_json("nip", "guarded_point", "--dimensions")
+    assert [answer["nip"]["value"], answer["stable"]["value"]] == [True, True]
+    assert answer["ladder_index"]["upper"] == answer["littlestone_dimension"]["upper"] == 1
+    listed = run_json("theories")["theories"]
+    names = [name for entry in listed for name in entry["examples"]]
+    assert len(names) == len(set(names))
+    assert "axiom: ~(x < x)" in run("theories", "poset").stdout
