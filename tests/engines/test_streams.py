@@ -8,6 +8,7 @@ from support.popper import by_definition, check_experiment
 from support.streams import LENGTH, positions, streams, vc_finite_streams
 
 import shatterkit as sk
+from shatterkit.engines.streams.frontiers import Maps
 from shatterkit.hypotheses.stream import automaton
 
 any_streams = streams | vc_finite_streams
@@ -65,12 +66,10 @@ def test_dimension_and_growth_agree_with_an_unpruned_search(pieces):
 
 @given(vc_finite_streams)
 def test_a_proved_form_holds_beyond_the_values_that_suggested_it(pieces):
-    from shatterkit.engines.streams.growth import _Maps
-
     stream = sk.stream(pieces.text)
     function = sk.growth_function(stream, timeout=1)
     if function.proved:
-        maps = _Maps(stream.closure)
+        maps = Maps(stream.closure)
         frontier = maps.no_points
         for m in range(40):
             assert function.form.at(m) == max(vector[1] for vector in frontier)

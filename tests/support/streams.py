@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from hypothesis import strategies as st
 
+from shatterkit.core.memo import cached_property
+
 LENGTH = 8
 
 
@@ -63,7 +65,7 @@ class Pieces:
     def __repr__(self):
         return self.text
 
-    @functools.cached_property
+    @cached_property
     def beginnings(self):
         """The first LENGTH letters of the members."""
         ends = (start.then(cycle.repeated("*")).words for start, cycle in self.pieces)

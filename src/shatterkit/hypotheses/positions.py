@@ -8,11 +8,11 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from shatterkit.core.errors import InputError, excerpt
 from shatterkit.core.jobs import checkpoint
+from shatterkit.core.memo import cached_property
 from shatterkit.core.numbers import whole_number
 from shatterkit.hypotheses.definable import Definable
 from shatterkit.hypotheses.numeric import numeric_form
@@ -160,7 +160,7 @@ def periodic(where: Any) -> Periodic:
 def _of_stream(text: str) -> Periodic:
     closure = closure_of(of_expression(parse_stream(text)))
     visited: dict[int, int] = {}
-    state, letters = 0, []
+    state, letters = 0, list[str]()
     while state not in visited:
         visited[state] = len(letters)
         (letter, state), *others = closure.moves(state)

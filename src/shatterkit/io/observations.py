@@ -179,5 +179,5 @@ def _row_by_row(
                 raise InputError(f"{repeat} with the other label, which no world allows")
             raise InputError(f"{repeat}; --merge-repeats counts it once")
     kept = list(first.values())
-    written, seen, places = (tuple(column[i] for i in kept) for column in (points, labels, lines))
-    return Observations(hypothesis.sample(written), seen, places, written)
+    written, seen = [points[i] for i in kept], tuple(labels[i] for i in kept)
+    return Observations(hypothesis.sample(written), seen, tuple(lines[i] for i in kept), written)

@@ -16,7 +16,7 @@ from shatterkit.questions.asking import question
 from shatterkit.questions.complements import share
 from shatterkit.questions.surprise import surprise_of
 
-MOST_PREFIXES = 5_000
+MOST_PREFIXES = 2_000
 _ONE_MORE = Evidence("prefix", "one more point at most doubles the traces, and loses none")
 
 

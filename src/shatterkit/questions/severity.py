@@ -27,7 +27,7 @@ from shatterkit.questions.chosen import fixed_in_advance
 from shatterkit.questions.complements import share
 from shatterkit.questions.surprise import level, severe_sample_size, surprise_of
 
-_SECONDS_FOR_AN_EXACT_COUNT = 3.0  # once a bound on the count has settled the test
+_SECONDS_FOR_AN_EXACT_COUNT = 2.0  # once a bound on the count has settled the test
 
 
 @question
@@ -162,7 +162,7 @@ def severe_test(
     return SevereTest(
         False if False in outcomes else None if None in outcomes else True,
         Evidence("refuting" if fits.outcome is False else "conditions", summary, data),
-        fits=Verdict(fits.outcome, fits.evidence.presented(hypothesis.present)),
+        fits=Verdict(fits.outcome, fits.evidence.presented(hypothesis)),
         surprise=surprise,
         co_surprise=co_surprise,
         epsilon=tolerance,

@@ -58,7 +58,7 @@ class Game:
         key: Any = position
         # One cell is a game on two plain graphs, which may recur in other places.
         if len(position) == 1 and position != self.start:
-            key = tuple(self._shape(side, members) for side, members in enumerate(*position))
+            key = tuple(map(self._shape, (0, 1), min(position)))
             if key[0] == key[1]:
                 return True
         if (known := self._known.get((key, rounds))) is not None:
@@ -109,7 +109,7 @@ class Game:
     @staticmethod
     def _unlike(board: Board, members: int, inside: int) -> Iterator[int]:
         """The vertices of a cell, but only one of those with the same neighbors."""
-        seen = set()
+        seen: set[tuple[int, int, int]] = set()
         for vertex in sorted(members_of(members)):
             out, into = board.successors[vertex] & inside, board.predecessors[vertex] & inside
             keys = (0, out, into), (1, out | 1 << vertex, into | 1 << vertex)

@@ -19,7 +19,7 @@ _TARGETS = {
     tasks.VcDensity: "classification:vc_density",
     tasks.VcDimension: "dimension:vc_dimension",
     tasks.Growth: "growth:growth",
-    tasks.GrowthFormula: "growth:closed_form",
+    tasks.GrowthFormula: "formulas:closed_form",
     ShatteredSet: "dimension:shattered_positions",
     falsification.PopperDimension: "experiments:smallest_experiment",
     falsification.AlwaysFalsifiable: "classification:always_falsifiable",
@@ -31,7 +31,8 @@ _TARGETS = {
 
 ENGINES = [
     Engine(
-        f"streams.{target}", task, _applies, 10 if task is tasks.Growth else 1, local=True, share=8
+        f"streams.{target}", task, _applies, 10 if task is tasks.Growth else 1, local=True, share=2
     )
     for task, target in _TARGETS.items()
 ]
+ENGINES.append(Engine("streams.growth:good_samples", tasks.Growth, _applies, 15, local=True))

@@ -88,7 +88,7 @@ def stable(stream: Stream, task: tasks.Stable, board: Board) -> Findings:
     if closure.fork is not None:
         yield decided(False, infinite_dimension(stream))
         return
-    cyclic = {q: moves[0] for q in range(len(closure.rows)) if (moves := closure.staying(q))}
+    cyclic = {q: move for q in range(len(closure.rows)) for move in closure.staying(q)}
 
     def moves(pair: tuple[int, int]) -> Iterator[tuple[int, tuple[int, int]]]:
         return ((a, (cyclic[pair[0]][1], target)) for a, target in closure.moves(pair[1]))

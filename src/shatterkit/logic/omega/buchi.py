@@ -5,11 +5,11 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 from shatterkit.core.errors import GiveUp
 from shatterkit.core.jobs import checkpoint
+from shatterkit.core.memo import cached_property
 from shatterkit.logic.omega import expressions as e
 from shatterkit.logic.omega.graphs import components, shortest_word
 
@@ -105,7 +105,7 @@ def _trimmed(automaton: Buchi) -> Buchi:
 def _merged(automaton: Buchi) -> Buchi:
     """The quotient by bisimulation, if a few rounds of refinement find it."""
     blocks = [0] * len(automaton.edges)
-    for _ in range(min(_MERGING_ROUNDS, 1 + 500_000 // (1 + len(blocks)))):
+    for _ in range(min(_MERGING_ROUNDS, 1 + 100_000 // (1 + len(blocks)))):
         signatures: dict[tuple[Edge, ...], int] = {}
         refined = []
         for row in automaton.edges:

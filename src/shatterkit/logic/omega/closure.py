@@ -6,10 +6,10 @@ Traces depend on nothing else. A set of its states is a bit mask, and 0 means re
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from shatterkit.core.errors import GiveUp
 from shatterkit.core.jobs import checkpoint
+from shatterkit.core.memo import cached_property
 from shatterkit.logic.omega.buchi import Buchi
 from shatterkit.logic.omega.graphs import components, shortest_word
 
@@ -160,7 +160,7 @@ def _minimized(rows: list[tuple[int, int]]) -> list[tuple[int, int]]:
                         block_of[state] = len(blocks)
                     waiting.append(len(blocks))
                     blocks.append(smaller)
-    number, minimal = {block_of[DEAD]: DEAD}, []
+    number, minimal = {block_of[DEAD]: DEAD}, list[tuple[int, int]]()
     for state, row in enumerate(rows):
         if block_of[state] not in number:
             number[block_of[state]] = len(minimal)

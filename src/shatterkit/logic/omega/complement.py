@@ -52,7 +52,8 @@ def _step(automaton: Buchi, tree: _Tree, letter: int) -> tuple[_Tree, float]:
             unclaimed[parent] -= states
         labels.append(states)
         unclaimed.append(states)
-    priority, kept, number = math.inf, [], {-1: -1}
+    priority, number = math.inf, {-1: -1}
+    kept: list[tuple[int, frozenset[int]]] = []
     for index, (parent, _) in enumerate(nodes):
         if labels[index] and parent in number and (parent < 0 or unclaimed[parent]):
             number[index] = len(kept)

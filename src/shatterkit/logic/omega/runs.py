@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from shatterkit.core.errors import GiveUp
 from shatterkit.core.jobs import checkpoint
-from shatterkit.logic.omega.closure import Closure, members_of
+from shatterkit.logic.omega.closure import ANY_LETTER, Closure, members_of
 
 _MOST_TRACE_BITS = 2**33
 
@@ -22,13 +22,14 @@ def steps(positions: Sequence[int]) -> Iterator[tuple[int, int]]:
 def conflict(
     closure: Closure, positions: Sequence[int], labels: Sequence[bool]
 ) -> list[int] | None:
-    """The indices of the observations up to the first that kills every run."""
+    """If every run dies, the indices of the observations that killed one."""
     states, read = closure.start, []
     for index, gap in steps(positions):
         if not states:
             break
-        states = closure.images(closure.skip(states, gap))[labels[index]]
-        read.append(index)
+        images = closure.images(closure.skip(states, gap))
+        if (states := images[labels[index]]) != images[ANY_LETTER]:
+            read.append(index)
     return None if states else read
 
 
@@ -37,7 +38,7 @@ def fitting_word(closure: Closure, positions: Sequence[int], labels: Sequence[bo
     given = dict(zip(positions, labels, strict=True))
     layers = [closure.start]
     for position in range(max(given, default=-1) + 1):
-        layers.append(closure.images(layers[-1])[given.get(position, 2)])
+        layers.append(closure.images(layers[-1])[given.get(position, ANY_LETTER)])
     state, letters = next(members_of(layers.pop())), []
     for position in reversed(range(len(layers))):
         checkpoint()
