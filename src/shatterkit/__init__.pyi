@@ -11,6 +11,7 @@ from .core.progress import progress as progress
 from .core.symbols import m as m
 from .hypotheses.base import Hypothesis as Hypothesis
 from .hypotheses.conjunctions import ANY as ANY
+from .io.sweeps.sweep import sweep as sweep
 from .questions import bayes as bayes
 from .questions import bounds as bounds
 from .questions.analysis import analyze as analyze
@@ -70,5 +71,8 @@ from .questions.surprise import surprise_bound as surprise_bound
 from .questions.verification import verify as verify
 from .questions.version_spaces import conjunctions as conjunctions
 from .questions.version_spaces import version_space as version_space
+from .render import plot as plot
+from .render.html import html_report as html_report
+from .render.tikz import tikz as tikz
 
 __version__: str

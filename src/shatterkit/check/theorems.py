@@ -83,6 +83,21 @@ def chain_bound(form: NumericForm) -> Bound:
     )
 
 
+def size_bound(form: NumericForm) -> Bound:
+    """A disjunction of equations with few roots defines small sets; dually, large ones."""
+    essential, switched = _essential(form)
+    wanted, size = s.NE if isinstance(form.formula, s.And) else s.EQ, 0
+    for part in essential:
+        if len(form.x) > 1 or not isinstance(part, s.Sign) or part.signs != wanted:
+            return None
+        coefficients = part.polynomial.coefficients(form.x[0])
+        if coefficients[-1].variables:
+            return None
+        size += len(coefficients) - 1
+    verb = "take in" if wanted == s.EQ else "leave out"
+    return size + switched, f"the equations that have parameters {verb} {size} points at most"
+
+
 def _atom_bound(atom: s.Formula, form: NumericForm) -> Callable[[int], int]:
     """A bound on the traces of one atom on m points."""
     assert isinstance(atom, s.Sign | s.Divisible)
@@ -100,6 +115,12 @@ def _atom_bound(atom: s.Formula, form: NumericForm) -> Callable[[int], int]:
     return functools.partial(sauer_sum, span.dimension)
 
 
+def _faces(dimension: int, count: int) -> int:
+    """The most faces that so many hyperplanes cut a space into."""
+    flats = range(min(dimension, count) + 1)
+    return sum(math.comb(count, i) * sauer_sum(dimension - i, count - i) for i in flats)
+
+
 def trace_bound(form: NumericForm) -> Callable[[int], int] | None:
     """A bound on the traces on m points: the product over the atoms, or Warren's count of signs."""
     atoms = s.atoms(form.formula)
@@ -112,14 +133,13 @@ def trace_bound(form: NumericForm) -> Callable[[int], int] | None:
     polynomials = {atom.polynomial for atom in atoms if isinstance(atom, s.Sign)}
     degree = max((polynomial.degree(form.y) for polynomial in polynomials), default=0)
     residues: int = math.lcm(*(a.modulus for a in atoms if isinstance(a, s.Divisible))) ** k
+    central = not any(Features.of(polynomial, form.y).fixed for polynomial in polynomials)
 
     def bound(m: int) -> int:
         checkpoint()
         product, count = math.prod(factor(m) for factor in factors), len(polynomials) * m
-        if degree <= 1:  # the faces of an arrangement of hyperplanes
-            signs = sum(
-                math.comb(count, i) * sauer_sum(k - i, count - i) for i in range(min(k, count) + 1)
-            )
+        if degree <= 1:
+            signs = 2 * _faces(k - 1, count) + 1 if central else _faces(k, count)
         else:  # (8 e degree count / k)^k for count >= k, and 8e < 22
             signs = -(-((22 * degree * max(count, k)) ** k) // k**k)
         return int(min(product, signs * residues))
@@ -154,7 +174,12 @@ def independent_features(form: NumericForm) -> Features | None:
     return Features.of(linear.polynomials[0], form.y)
 
 
-THEOREMS = {"span": span_bound, "chain": chain_bound, "counting": counting_bound}
+THEOREMS = {
+    "span": span_bound,
+    "chain": chain_bound,
+    "size": size_bound,
+    "counting": counting_bound,
+}
 
 
 def _recheck(claim: Claim) -> str:

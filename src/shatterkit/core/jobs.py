@@ -4,12 +4,13 @@ A job runs a generator in a thread of its own, but only while its caller waits i
 Long loops call :func:`checkpoint`, which is where a job pauses and where it is cancelled.
 """
 
+import contextlib
 import enum
 import math
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from typing import Any
 
 _current = threading.local()
@@ -28,13 +29,13 @@ class _Cancelled(BaseException):
 class Job:
     """A generator that is run a time slice at a time."""
 
-    def __init__(self, start: Callable[[], Iterator[Any]]) -> None:
+    def __init__(self, start: Callable[[], Generator[Any, None, None]]) -> None:
         self._start = start
         self._results: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._resume = threading.Semaphore(0)
         self._thread = threading.Thread(target=self._run, daemon=True, name="shatterkit-job")
         self._running = False
-        self._cancelled = False
+        self._cancelled = self._unwinding = False
         self._until = 0.0
 
     def step(self, seconds: float, patience: float = math.inf) -> Any:
@@ -59,17 +60,18 @@ class Job:
         return result
 
     def cancel(self, wait: bool) -> None:
-        """Unwind the job at its next checkpoint."""
+        """Unwind the job at its next checkpoint. A paused one is always given a moment for it."""
         self._cancelled, self._until = True, 0.0
         self._resume.release()
-        if wait and self._thread.ident is not None:
-            self._thread.join()
+        if self._thread.ident is not None and (wait or not self._running):
+            self._thread.join(None if wait else _POLL_SECONDS)
 
     def _run(self) -> None:
         _current.job = self
         try:
-            for item in self._start():
-                self._hand_over(item)
+            with contextlib.closing(self._start()) as items:
+                for item in items:
+                    self._hand_over(item)
             self._results.put(Status.FINISHED)
         except _Cancelled:
             pass
@@ -80,7 +82,12 @@ class Job:
         if not self._cancelled:
             self._results.put(item)
             self._resume.acquire()
-        if self._cancelled:
+        self._unwind_if_cancelled()
+
+    def _unwind_if_cancelled(self) -> None:
+        """Only once, so that the job can still wait for things while it cleans up."""
+        if self._cancelled and not self._unwinding:
+            self._unwinding = True
             raise _Cancelled
 
 
@@ -108,5 +115,5 @@ def receive(source: "queue.SimpleQueue[Any]", seconds: float) -> Any:
         except queue.Empty:
             if left <= _POLL_SECONDS:
                 raise
-        if job is not None and job._cancelled:
-            raise _Cancelled
+        if job is not None:
+            job._unwind_if_cancelled()

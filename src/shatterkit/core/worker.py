@@ -15,7 +15,9 @@ from typing import IO, Any
 from shatterkit.core.errors import GiveUp, InternalError, OutOfTime, ShatterkitError
 from shatterkit.core.jobs import receive
 
-_BOOTSTRAP = "import sys; sys.path[:] = sys.argv[1:]; import shatterkit.core.worker as w; w.serve()"
+_BOOTSTRAP = (
+    "import sys; sys.path[:] = sys.argv[1:]; import shatterkit.core.worker as w; w.serve({})"
+)
 _IDLE_WORKERS_KEPT = 4
 _CLOSED = object()
 
@@ -41,11 +43,16 @@ def resolve(target: str) -> Callable[..., Any]:
 
 
 class Worker:
-    """One child process. It is started afresh, so it never re-runs the user's script."""
+    """One child process. It is started afresh, so it never re-runs the user's script.
 
-    def __init__(self) -> None:
+    A ``host`` asks whole questions on one core, and has a worker of its own for the solvers.
+    """
+
+    def __init__(self, host: bool = False) -> None:
+        threads = {"OPENBLAS_NUM_THREADS": "1", **({"NUMBA_NUM_THREADS": "1"} if host else {})}
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _BOOTSTRAP, *map(str, sys.path)],
+            [sys.executable, "-c", _BOOTSTRAP.format(host), *map(str, sys.path)],
+            env={**os.environ, **threads},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,  # Ctrl-C goes to the parent alone, which kills the child
@@ -177,10 +184,10 @@ def _answer(request: bytes) -> bytes:
         return pickle.dumps((False, InternalError(traceback.format_exc())))
 
 
-def serve() -> None:
+def serve(host: bool) -> None:
     """The child's main loop. It ends at once when the parent does, even in mid-search."""
     global _in_worker
-    _in_worker = True
+    _in_worker = not host
     _limit_memory()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # libraries may print

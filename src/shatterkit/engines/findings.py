@@ -1,5 +1,6 @@
 """Findings that many engines make, worded once."""
 
+import itertools
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
@@ -49,14 +50,12 @@ def refuted(sample: Sample, labels: Collection[bool]) -> Finding:
 
 
 def hardest_first(size: int) -> Iterator[int]:
-    """Every labeling once: first the alternating ones, then those that single out one point."""
+    """Each labeling once: the alternating and constant ones, then those that single out one."""
     full = (1 << size) - 1
     alternating = ((1 << (size + size % 2)) - 1) // 3
     seen = set()
-    for index in range(-1, size):
-        for mask in (
-            (alternating, full ^ alternating) if index < 0 else (full ^ 1 << index, 1 << index)
-        ):
+    for first in itertools.chain([alternating, full], (full ^ 1 << i for i in range(size))):
+        for mask in (first, full ^ first):
             if mask not in seen:
                 seen.add(mask)
                 yield mask

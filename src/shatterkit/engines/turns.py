@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Generator
 from types import TracebackType
 from typing import Any
 
@@ -76,7 +76,7 @@ def step(key: Any, setup: Any, board: Board, seconds: float, patience: float) ->
         target, hypothesis, task = setup
         own = Board(board.lower, board.upper)
 
-        def start() -> Iterator[Finding]:
+        def start() -> Generator[Finding, None, None]:
             yield from worker.resolve(f"shatterkit.engines.{target}")(hypothesis, task, own)
 
         _paused[key] = Job(start), own

@@ -3,10 +3,11 @@
 A check says yes or no, or raises :class:`GiveUp`. It pauses with its job when the slice is over.
 """
 
+import functools
 import math
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -100,11 +101,11 @@ class SmtSolver(_Solver):
     """Solves SMT-LIB assertions about numbers of one domain, incrementally."""
 
     def __init__(self, domain: Domain, *, linear: bool, quantified: bool = False) -> None:
+        self._fresh: Callable[[], Any] = z3.Solver if quantified else z3.SimpleSolver
         if domain.dense and not linear:
-            solver = z3.SolverFor("NRA") if quantified else z3.Tactic("qfnra-nlsat").solver()
-        else:
-            solver = z3.Solver() if quantified else z3.SimpleSolver()
-        super().__init__(solver)
+            nlsat = z3.Tactic("qfnra-nlsat").solver
+            self._fresh = functools.partial(z3.SolverFor, "NRA") if quantified else nlsat
+        super().__init__(self._fresh())
         self._domain = domain
         self._restarts = quantified or (domain.dense and not linear)
         self._numbers: dict[str, Any] = {}
@@ -128,9 +129,9 @@ class SmtSolver(_Solver):
             return self._check(literals, seconds)
         # The complete procedures for these fragments run only on a fresh solver.
         incremental = self._z3
-        self._z3 = incremental.translate(incremental.ctx)
+        self._z3 = self._fresh()
         try:
-            self._z3.add(literals)
+            self._z3.add(incremental.assertions(), *literals)
             if satisfiable := self._check([], seconds):
                 self._current_model()
             return satisfiable

@@ -55,6 +55,7 @@ def growth_function(hypothesis: Hypothesis, *, timeout: float = DEFAULT_TIMEOUT)
     found = proved_growth(hypothesis, deadline.remaining * 0.8)
     if found.proved or isinstance(found.bound, AllLabelings):
         return found
+    density = solve(hypothesis, tasks.VcDensity(), min(deadline.remaining / 4, 0.5))
     values: list[int] = []
     while len(values) < _MOST_FITTED_VALUES:
         seconds = min(deadline.remaining, _SECONDS_PER_FITTED_VALUE)
@@ -62,7 +63,7 @@ def growth_function(hypothesis: Hypothesis, *, timeout: float = DEFAULT_TIMEOUT)
         if not known.settled:
             break
         values.append(int(known.lower))
-        if form := _fitted(values):
+        if (form := _fitted(values)) and density.lower <= form.degree <= density.upper:
             summary = (
                 f"fitted to the exact values up to m = {len(values) - 1 - _CONFIRMATIONS}, and"
                 f" confirmed on {_CONFIRMATIONS} more; the bound is by {found.evidence.summary}"
@@ -89,7 +90,7 @@ def proved_growth(hypothesis: Hypothesis, seconds: float) -> GrowthFunction:
     if formula.settled:
         return GrowthFunction(formula.value, True, bound, formula.evidence)
     if dimension.settled and dimension.lower in (-1, 0, math.inf):
-        summary = f"the VC dimension is {dimension.quantity.headline}"
+        summary = f"the VC dimension is {'infinite' if dimension.lower > 0 else dimension.lower}"
         return GrowthFunction(bound, True, bound, Evidence("dimension", summary))
     return GrowthFunction(None, False, bound, evidence)
 

@@ -12,7 +12,7 @@ from shatterkit.core.numbers import Algebraic, number_json
 from shatterkit.core.samples import Sample, label_of
 from shatterkit.hypotheses.base import Hypothesis, hypothesis_from_json
 
-FORMAT, VERSION = "shatterkit-answer", 1
+FORMAT, SWEEP_FORMAT, VERSION = "shatterkit-answer", "shatterkit-sweep", 1
 
 
 def key_of(question: str) -> str:

@@ -97,7 +97,10 @@ def _read(answer: Any) -> Mapping[str, Any]:
             raise InputError(f"cannot read {excerpt(str(answer), 200)}: {error.strerror}") from None
         except (ValueError, RecursionError) as error:
             raise InputError(f"{excerpt(str(answer), 200)} is not JSON: {error}") from None
-    if not isinstance(answer, Mapping) or answer.get("format") != saving.FORMAT:
+    if not isinstance(answer, Mapping) or answer.get("format") not in (
+        saving.FORMAT,
+        saving.SWEEP_FORMAT,
+    ):
         raise InputError("this is not a saved answer; make one with --json or sk.to_json")
     if answer.get("version") != saving.VERSION:
         raise InputError(

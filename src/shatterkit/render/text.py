@@ -42,10 +42,12 @@ def print_members(answer: Any) -> None:
         print_table(["labeling", "member"], [[" ".join(k), value_text(v)] for k, v in members])
 
 
-def print_table(header: Sequence[str], body: Sequence[Sequence[str]]) -> None:
+def print_table(
+    header: Sequence[str], body: Sequence[Sequence[str]], to_errors: bool = False
+) -> None:
     """Aligned columns."""
     table = [[printable(cell).replace("\n", " ") for cell in row] for row in [header, *body]]
     widths = [max(len(cell) for cell in column) for column in zip(*table, strict=True)]
     for index, row in enumerate(table):
         line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        click.secho(line.rstrip(), bold=index == 0)
+        click.secho(line.rstrip(), bold=index == 0, err=to_errors)

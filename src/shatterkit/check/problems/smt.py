@@ -84,7 +84,7 @@ class SmtProblem(Problem):
                 self._assert(f"(=> {part} {smtlib.apply('or', before[:count])})")
 
     def tolerate(self, failures: int) -> None:
-        """By a counter in clauses, since the solver for polynomials has no cardinality constraints."""
+        """By a counter in clauses: the solver for polynomials has no cardinality constraints."""
         for mask in self.labelings[self._counted :]:
             before, self._exceeds = self._exceeds, [f"over{k}_{mask}" for k in range(failures + 1)]
             self._declare(self._exceeds, "Bool")

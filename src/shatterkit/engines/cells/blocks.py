@@ -167,6 +167,7 @@ class Cells:
         positive, _, flips = sweep(constants, slopes)
         support, dense = mask_of(map(any, self.rows)), self.block.form.domain.dense
         low: Rational | None = None
+        on_roots = []  # these come last, so that witnesses keep off the points where they can
         for rows in [*flips.values(), 0]:
             row = rows.bit_length() - 1
             root = tidy(Fraction(-constants[row], slopes[row])) if rows else None
@@ -178,8 +179,9 @@ class Cells:
             for value in values:
                 yield positive, support ^ positive, value
             if root is not None and (dense or root.denominator == 1):
-                yield positive & ~rows, (support ^ positive) & ~rows, root
+                on_roots.append((positive & ~rows, (support ^ positive) & ~rows, root))
             positive, low = positive ^ rows, root
+        yield from on_roots
 
     def parameters(self, masks: tuple[int, ...]) -> Values:
         """Values of the block's parameters in a cell of the table."""
@@ -196,8 +198,8 @@ class Cells:
     def _gives(self, mask: int, values: Values) -> bool:
         atom = self.block.atoms[0]
         assert isinstance(atom, s.Sign)
-        signs = (s.sign_bit(atom.polynomial.evaluate(point | values)) for point in self.points)
-        return mask_of(bool(sign & atom.signs) for sign in signs) == mask
+        signs = [s.sign_bit(atom.polynomial.evaluate(point | values)) for point in self.points]
+        return s.EQ not in signs and mask_of(bool(sign & atom.signs) for sign in signs) == mask
 
     def _rounded(self, column: list[int]) -> list[Rational]:
         """A point with short coordinates in the same cell."""

@@ -28,6 +28,8 @@ ENGINES = [
     _engine("reductions:over_rationals", tasks.Growth, 11, local=True),
     _engine("reductions:over_rationals", tasks.VcDensity, 11, local=True),
     _engine("reductions:pooled", tasks.VcDimension, 25, local=True),
+    _engine("reductions:on_finite_domain", tasks.VcDimension, 26, local=True),
+    _engine("reductions:on_finite_domain", tasks.Growth, 26, local=True),
     _engine("domains:domain_size", tasks.DomainSize, 30),
     _engine("solver:realize", SolverRealize, 60),
     _engine("solver:realize", tasks.Realize, 60, fallback=True),

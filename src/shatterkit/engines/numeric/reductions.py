@@ -8,8 +8,9 @@ from shatterkit.core.evidence import TRIVIAL, Evidence
 from shatterkit.core.samples import Sample
 from shatterkit.engines import tasks
 from shatterkit.engines.driver import follow, solve
-from shatterkit.engines.engine import Board, Finding, Findings, at_most
+from shatterkit.engines.engine import Board, Finding, Findings, at_least, at_most
 from shatterkit.hypotheses.definable import Definable
+from shatterkit.hypotheses.finite import from_masks
 from shatterkit.hypotheses.numeric import numeric_form, rational_twin
 from shatterkit.logic import syntax as s
 from shatterkit.logic.normal import rewrite
@@ -42,6 +43,24 @@ def _in_integers(evidence: Evidence, family: Definable) -> Evidence:
         data["members"] = {signs: tuple(map(rank.get, member)) for signs, member in members.items()}
     kind = "shattered-points" if evidence.kind == "independent-features" else evidence.kind
     return Evidence(kind, evidence.template, data)
+
+
+def on_finite_domain(family: Definable, task: tasks.Task, board: Board) -> Findings:
+    """A family restricted to finitely many points is the finite class of its traces on them."""
+    if family.domain_size is not None:
+        return
+    domain = solve(family, tasks.DomainSize()).upper_evidence.data.get("points")
+    if domain is None or not (traces := solve(family, tasks.Traces(domain))).settled:
+        return
+    for known in follow(from_masks(list(traces.value), range(len(domain))), task):
+        if "points" in (evidence := known.lower_evidence):
+            data = {"points": Sample(domain[index] for index in evidence.data["points"])}
+            yield at_least(known.lower, Evidence("finite-domain", evidence.template, data))
+        if known.upper_evidence is not TRIVIAL:
+            summary = f"on the {len(domain)} points of the domain, {known.upper_evidence.template}"
+            yield at_most(known.upper, Evidence("finite-domain", summary))
+        if known.settled:
+            yield at_least(known.lower, Evidence("finite-domain", evidence.template))
 
 
 def pooled(family: Definable, task: tasks.VcDimension, board: Board) -> Findings:

@@ -1,0 +1,92 @@
+"""Runs jobs in processes of their own, whether a local thread or a Dask thread hands them over."""
+
+import contextlib
+import itertools
+import queue
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import Any
+
+from shatterkit.core.errors import GiveUp, InputError, InternalError, Undecided, excerpt
+from shatterkit.core.jobs import receive
+from shatterkit.core.worker import Worker
+from shatterkit.io.sweeps.jobs import Job
+
+# Time for starting and for writing out the answer, after which a job counts as hung.
+_MARGIN_SECONDS = 60.0
+_CONNECTING_SECONDS = 10
+_hosts: list[Worker] = []
+
+
+def run_job(job: Job, timeout: float, hosts: list[Worker] | None = None) -> dict[str, Any]:
+    """The outcome of a job. Neither z3 nor any engine runs in the calling thread."""
+    idle = _hosts if hosts is None else hosts
+    try:
+        host = idle.pop()
+    except IndexError:
+        host = Worker(host=True)
+    try:
+        target = "shatterkit.io.sweeps.jobs:answer"
+        outcome: dict[str, Any] = host.call(target, job, timeout, seconds=timeout + _MARGIN_SECONDS)
+        return outcome
+    except (GiveUp, InternalError) as error:
+        return {"status": "failed", "error": str(error)}
+    finally:
+        if host.alive:
+            idle.append(host)
+
+
+def outcomes(
+    jobs: Iterable[Job], timeout: float, workers: int, scheduler: str | None
+) -> Iterator[tuple[Job, dict[str, Any]]]:
+    """Each job with its outcome, as it ends. Only a few jobs are read ahead."""
+    remaining = iter(jobs)
+    if (first := next(remaining, None)) is None:
+        return
+    with _local(workers) if scheduler is None else _cluster(scheduler) as (executor, ahead, hosts):
+        ended: queue.SimpleQueue[tuple[Job, Future[Any]]] = queue.SimpleQueue()
+        remaining, running = itertools.chain([first], remaining), 0
+        while True:
+            for job in itertools.islice(remaining, ahead - running):
+                future = executor.submit(run_job, job, timeout, hosts)
+                future.add_done_callback(lambda done, job=job: ended.put((job, done)))  # type: ignore[misc]
+                running += 1
+            if not running:
+                return
+            job, future = receive(ended, float("inf"))
+            running -= 1
+            if future.cancelled() or future.exception() is not None:
+                cause = (
+                    "it was cancelled" if future.cancelled() else excerpt(future.exception(), 300)
+                )
+                raise Undecided(f"a job could not be run ({cause}); run the sweep again to go on")
+            yield job, future.result()
+
+
+@contextlib.contextmanager
+def _local(workers: int) -> Iterator[tuple[Executor, int, list[Worker] | None]]:
+    started = [Worker(host=True) for _ in range(workers)]
+    executor, idle = ThreadPoolExecutor(workers), started[:]
+    try:
+        yield executor, 2 * workers, idle
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+        for host in {*started, *idle}:
+            host.kill()
+
+
+@contextlib.contextmanager
+def _cluster(address: str) -> Iterator[tuple[Executor, int, list[Worker] | None]]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "a scheduler needs Dask: install shatterkit with the extra [cluster]"
+        ) from None
+    try:
+        client = Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(f"no Dask scheduler answers at {excerpt(address)}") from None
+    with client:
+        threads = sum(client.nthreads().values())
+        yield client.get_executor(pure=False), max(4 * threads, 64), None
