@@ -1,12 +1,17 @@
 import itertools
+import re
 
 import networkx as nx
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import theories as oracle
 from support.cli import run, run_json
 from support.theories import GRAPH, HOMOGENEOUS, LINEAR_ORDER, saved, theory_file
 
 import shatterkit as sk
-from shatterkit.structures.loading import THEORIES, load_structure
+from shatterkit.structures.homogeneous import from_table
+from shatterkit.structures.loading import THEORIES, load_structure, structure_from_json
 
 EQUIVALENCE = ["E(x, x)", "E(x, y) -> E(y, x)", "E(x, y) & E(y, z) -> E(x, z)"]
 
@@ -17,6 +22,43 @@ def test_built_in_theories_pass_the_check(name):
     assert structure.theory == HOMOGENEOUS[name].theory
     assert bool(structure.assumptions) == (structure.theory.arity > 2)
     assert not HOMOGENEOUS[name].assumptions
+
+
+def amalgamates(structure, largest):
+    """Try every two one-point extensions of every small base."""
+    for size in range(largest + 1):
+        for base in oracle.configurations(structure, size):
+            sides = [more for _, more, n in oracle.choices(structure, base, size) if n > size]
+            for first, second in itertools.combinations(sides, 2):
+                moved = {(r, tuple(e + (e == size) for e in row)) for r, row in second}
+                across = [("E", (size, size + 1)), ("E", (size + 1, size))]
+                ways = ([], across[:1], across[1:], across)
+                if not any(
+                    oracle.is_model(structure, {*first, *moved, *w}, size + 2) for w in ways
+                ):
+                    return False
+    return True
+
+
+LITERALS = st.tuples(
+    st.sampled_from(["~E({}, {})", "~E({}, {})", "E({}, {})", "{} = {}"]), st.permutations("xyz")
+).map(lambda parts: parts[0].format(*parts[1]))
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(clauses=st.lists(st.lists(LITERALS, min_size=2, max_size=3), min_size=1, max_size=2))
+def test_the_check_agrees_with_brute_force(clauses):
+    axioms = ["~E(x, x)", "~E(x, y) | ~E(y, x)", *map(" | ".join, clauses)]
+    table = {"version": 1, "name": repr(axioms), "relations": {"E": 2}, "axioms": axioms}
+    try:
+        structure_from_json(table)
+    except sk.InputError as error:
+        if base := re.search("base: +{([^:}]*)", str(error)):
+            assert not amalgamates(from_table(table), base[1].count("c"))
+        else:
+            assert not oracle.configurations(from_table(table), 6)
+    else:
+        assert amalgamates(from_table(table), 2)
 
 
 def test_betweenness_is_that_of_a_line():

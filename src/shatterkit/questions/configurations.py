@@ -107,5 +107,5 @@ def _built(hypothesis: Hypothesis, task: tasks.Task, what: str, seconds: float) 
     if known.outcome is None:
         raise Undecided(f"no {what} was found in the time given")
     if not known.outcome:
-        raise InputError(f"there is no {what}: {known.evidence.presented(hypothesis.present)}")
+        raise InputError(f"there is no {what}: {known.evidence.presented(hypothesis)}")
     return known.value

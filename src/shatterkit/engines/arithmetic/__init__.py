@@ -31,7 +31,9 @@ ENGINES = [
     Engine("arithmetic.independence:vc_dimension", tasks.VcDimension, _arithmetic, 2, local=True),
     Engine("arithmetic.independence:shattered_set", ShatteredSet, _arithmetic, 2, local=True),
     Engine("arithmetic.independence:ladder", Ladder, _arithmetic, 2, local=True),
-    Engine("arithmetic.bounded:vc_dimension", tasks.VcDimension, _arithmetic, 20, local=True),
+    Engine(
+        "arithmetic.bounded:vc_dimension", tasks.VcDimension, _arithmetic, 20, local=True, share=3
+    ),
     *(
         Engine("arithmetic.posets:by_poset", t, _divisibility, 25, local=True)
         for t in _SAME_IN_POSETS

@@ -84,15 +84,15 @@ def _plans(form: NumericForm) -> Iterator[Plan]:
         elif isinstance(node, s.Sign):
             constants.update(abs(int(c)) for c in node.polynomial.terms.values())
     factors = [*sorted(constants), math.lcm(*(constants - {0}))]
-    shifts = [sign * constant for constant in sorted({1, *constants}) for sign in (1, -1)]
+    shifts = [sign * size for size in [1] * len(constants) + sorted(constants) for sign in (1, -1)]
     plain = itertools.product(_PLAIN_POWERS, repeat=len(names))
     for attempt in range(_ATTEMPTS):
         checkpoint()
         for powers in itertools.islice(plain, 1 if attempt else 64):
             yield {name: (1, *power, 0) for name, power in zip(names, powers, strict=True)}
         common = chance.choice(factors)
-        scales = [[1], [1, common], [common], [1, *factors]][attempt % 4]
-        offsets = [0, chance.choice(shifts)] if attempt % 4 == 0 or attempt % 5 == 0 else [0]
+        scales = [[1], [1, common], [1], [common], [1], [1, *factors], [1]][attempt % 7]
+        offsets = [0, chance.choice(shifts)] if scales == [1] or attempt % 5 == 0 else [0]
         powers_from = _POWERS if attempt % 3 == 2 else _PLAIN_POWERS
         yield {
             name: (chance.choice(scales), *chance.choice(powers_from), chance.choice(offsets))

@@ -50,7 +50,7 @@ def shatters(family: Definable, task: tasks.Shatters, board: Board) -> Findings:
 
 def traces(family: Definable, task: tasks.Traces, board: Board) -> Findings:
     problem = _Problem(family, task.sample)
-    found = dict.fromkeys(
-        iter(problem.labeler.another, None), problem.member if task.members else None
-    )
+    found: dict[int, Any] = {}
+    while (mask := problem.labeler.another()) is not None:
+        found[mask] = problem.member if task.members else None
     yield constructed(found, findings.LISTED)

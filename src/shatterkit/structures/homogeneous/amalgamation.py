@@ -8,8 +8,10 @@ from then on propose extensions on which that way of relating the two points bre
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from shatterkit.core.jobs import checkpoint
+from shatterkit.core.memo import remembered
 from shatterkit.structures.homogeneous.axioms import EQUALS, Fact, Theory, tuples_with
 from shatterkit.structures.homogeneous.configurations import Configuration
 from shatterkit.structures.homogeneous.diagrams import Diagram
@@ -30,6 +32,19 @@ def obstacle(theory: Theory, largest_base: int | None) -> str | None:
     return None
 
 
+@remembered(4)
+def _joint(theory: Theory, size: int) -> tuple[Diagram, dict[Fact, int], dict[Fact, int]]:
+    """The axioms on distinct elements; the atoms that lack a or b, and those that have both."""
+    diagram = Diagram(theory)
+    terms = diagram.terms(size)
+    diagram.extend([], terms)
+    for pair in itertools.combinations(terms, 2):
+        diagram.cnf.add(-diagram.atom(EQUALS, pair))
+    atoms = {fact: diagram.atom(*fact) for fact in theory.atoms([], terms)}
+    mixed = {fact: atoms.pop(fact) for fact in [*atoms] if {_A, _B} <= set(fact[1])}
+    return diagram, atoms, mixed
+
+
 @dataclass(frozen=True)
 class _Amalgam:
     """Two extensions in one configuration: a, b and the base, with nothing between a and b."""
@@ -38,18 +53,10 @@ class _Amalgam:
 
     def solution(self) -> dict[Fact, bool] | None:
         """Values for the facts that mention both a and b under which the axioms hold."""
-        theory, base = self.parts.theory, range(2, len(self.parts))
-        diagram = Diagram(theory)
-        terms = diagram.terms(len(self.parts))
-        diagram.extend([], terms)
-        for pair in itertools.combinations(terms, 2):
-            diagram.cnf.add(-diagram.atom(EQUALS, pair))
-        for fact in theory.atoms([], [_A, *base]) + theory.atoms(base, [_B]):
-            diagram.cnf.add(diagram.atom(*fact) * (1 if self.parts.has(*fact) else -1))
-        if not diagram.check():
+        diagram, given, mixed = _joint(self.parts.theory, len(self.parts))
+        if not diagram.check(atom if self.parts.has(*f) else -atom for f, atom in given.items()):
             return None
-        mixed = (fact for fact in theory.atoms([], terms) if {_A, _B} <= set(fact[1]))
-        return {fact: diagram.value(diagram.atom(*fact)) for fact in mixed}
+        return {fact: diagram.value(atom) for fact, atom in mixed.items()}
 
     @property
     def sides(self) -> tuple[Configuration, Configuration]:
@@ -88,6 +95,7 @@ class _Search:
         self.theory, self.growing = theory, size is None
         self.diagram = Diagram(theory)
         self.base: list[int] = []
+        self._failures: dict[tuple[int, ...], list[tuple[frozenset[Any], int]]] = {}
         for side in self.diagram.terms(2):
             self.diagram.extend([], [side])
         self._grow(1 if size is None else size)
@@ -137,23 +145,25 @@ class _Search:
 
     def _rule_out(self, solution: Mapping[Fact, bool], witnesses: Sequence[int]) -> None:
         """With a and b related as in the solution, an axiom must fail on them and the witnesses."""
-        diagram, cnf = self.diagram, self.diagram.cnf
+        key = tuple(witnesses)
+        if key not in self._failures:
+            self._failures[key] = self._ways_to_fail(key)
+        values = set(solution.items())
+        self.diagram.cnf.add(*(gate for mixed, gate in self._failures[key] if mixed <= values))
 
-        def atom(name: str, row: tuple[int, ...]) -> int:
-            if _A not in row or _B not in row:
-                return diagram.atom(name, row)
-            holds = name != EQUALS and solution[self.theory.canonical(name, row)]
-            return cnf.true if holds else -cnf.true
-
-        failures = set()
+    def _ways_to_fail(self, witnesses: Sequence[int]) -> list[tuple[frozenset[Any], int]]:
+        """For each instance of an axiom: what its failure says of a and b, and of all else."""
+        ways = {}
         for clause in self.theory.clauses:
             for values in tuples_with([_B, *witnesses], [_A], clause.width):
                 checkpoint()
+                mixed, rest = set(), set()
+                for positive, name, variables in clause.literals if _B in values else ():
+                    row = tuple([values[variable] for variable in variables])
+                    if _A not in row or _B not in row:
+                        rest.add(self.diagram.atom(name, row) * (-1 if positive else 1))
+                    elif name != EQUALS or not positive:  # no solution has a = b
+                        mixed.add((self.theory.canonical(name, row), not positive))
                 if _B in values:
-                    failures.add(
-                        frozenset(
-                            atom(name, tuple([values[v] for v in row])) * (-1 if positive else 1)
-                            for positive, name, row in clause.literals
-                        )
-                    )
-        cnf.add(*map(cnf.all_of, failures))
+                    ways[frozenset(mixed), frozenset(rest)] = None
+        return [(mixed, self.diagram.cnf.all_of(sorted(rest))) for mixed, rest in ways]

@@ -71,12 +71,17 @@ class Diagram:
 
     def atom(self, name: str, terms: tuple[int, ...]) -> int:
         """The literal of a relation or of equality."""
-        key = name, self._pattern(terms)
-        if key not in self._literals:
+        literal = self._literals.get((name, terms))
+        if literal is None:
             if max(terms) < self._known_size or (name == EQUALS and terms[0] == terms[1]):
                 return self.cnf.true if self.known.has(name, terms) else -self.cnf.true
-            self._literals[key] = self.cnf.variable(self.theory.canonical(*key))
-        return self._literals[key]
+            pattern = self._pattern(terms)
+            if pattern == terms:
+                literal = self.cnf.variable(self.theory.canonical(name, terms))
+            else:
+                literal = self.atom(name, pattern)
+            self._literals[name, terms] = literal
+        return literal
 
     def holds(self, formula: s.Formula, values: Mapping[str, int]) -> int:
         """The literal of a quantifier-free relational formula, with terms for its variables."""

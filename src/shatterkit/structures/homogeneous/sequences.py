@@ -5,6 +5,7 @@ holds depends only on the order of the indices, so a few rows that satisfy the a
 sequence of any length that does.
 """
 
+import functools
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -39,19 +40,16 @@ class Shape:
 
     def pattern(self, terms: tuple[int, ...]) -> tuple[int, ...]:
         """The earliest terms that are related as these are."""
-        outside = self.outside
-        block = self.width * (2 if min(terms) < outside else 1)
-        blocks = sorted({(term - outside) // block for term in terms if term >= outside})
-        return tuple(
-            [
-                term
-                if term < outside
-                else outside
-                + blocks.index((term - outside) // block) * block
-                + (term - outside) % block
-                for term in terms
-            ]
-        )
+        block = self.width * (2 if min(terms) < self.outside else 1)
+        shifts = _shifts(tuple([(term - self.outside) // block for term in terms]))
+        return tuple([term - shift * block for term, shift in zip(terms, shifts, strict=True)])
+
+
+@functools.lru_cache(maxsize=4096)
+def _shifts(blocks: tuple[int, ...]) -> list[int]:
+    """How far each block moves down when the gaps are closed. Negative ones are outside."""
+    used = sorted({block for block in blocks if block >= 0})
+    return [block - used.index(block) if block >= 0 else 0 for block in blocks]
 
 
 @dataclass(frozen=True)
