@@ -59,7 +59,7 @@ def test_each_engine_finds_the_fewest_errors(formula, data):
     )
     task = errors_task(family.sample(list(margins)), list(margins.values()))
     engines = [ranges.fewest_errors, solver.fewest_errors, general.by_listing, general.by_conflicts]
-    for engine in engines + [line.fewest_errors] * (len(family.x) == 1):
+    for engine in engines + [line.over_order] * (len(family.x) == 1):
         known = run(engine, family, task)
         assert (known.lower, known.upper) == (least, least), engine
         member = family.present_member(known.upper_evidence.data["member"])
@@ -78,6 +78,17 @@ def test_the_best_conjunction(concept, random):
 
         assert fit.value == min(map(errors, all_extensions(attributes)))
         assert fit.value == errors(extension(fit.member, attributes))
+
+
+@given(
+    st.sampled_from(["(0.)^w", "0*1*0^w", "(01|1)^w", "1.0^w"]),
+    st.dictionaries(st.integers(0, 12), st.sampled_from([-2, -1, 1, 3]), max_size=8),
+)
+def test_the_fewest_errors_of_a_stream(expression, margins):
+    stream = sk.stream(expression)
+    task = errors_task(stream.sample(list(margins)), list(margins.values()))
+    by_path, listed = run(line.in_stream, stream, task), run(general.by_listing, stream, task)
+    assert by_path.lower == by_path.upper == listed.lower
 
 
 def test_erm_on_other_kinds_of_hypothesis():

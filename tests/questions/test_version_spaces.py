@@ -219,7 +219,7 @@ def test_an_empty_version_space_names_the_rows():
     family = sk.conjunctions({"first": ["a", "b"], "second": ["a", "b"]})
     space = sk.version_space(family, [(("a", "a"), "+"), (("a", "a"), "-")])
     assert (space.size, space.conflict, space.general) == (0, (0, 1), set())
-    space = sk.version_space(sk.family("intervals"), [0, 1, "1/1", 2, 3, 4], ["0", "1", "1", "0", "0", "1"])
+    space = sk.version_space(sk.family("intervals"), [0, 1, "1/1", 2, 3, 4], [0, 1, 1, 0, 0, 1])
     assert space.conflict in {(1, 3, 5), (1, 4, 5)}
     with pytest.raises(sk.InputError, match="no member fits"):
         space.predict(7)

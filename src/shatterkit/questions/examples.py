@@ -62,7 +62,7 @@ def _merged(
     hypothesis: Hypothesis, points: Sequence[Any], keys: Sequence[Any]
 ) -> tuple[Sample, list[int]]:
     numbers: dict[Any, int] = {}
-    distinct, places = [], []
+    distinct, places = list[Any](), []
     for point, key in zip(points, keys, strict=True):
         places.append(numbers.setdefault(key, len(numbers)))
         if len(distinct) < len(numbers):

@@ -105,7 +105,7 @@ def fewest_errors(
 def errors_task(sample: Sample, margins: list[int], witnessed: bool = True) -> FewestErrors:
     """The task in which each point's label and cost are the sign and size of its margin."""
     kept = [index for index, margin in enumerate(margins) if margin]
-    labels, costs = (tuple([f(margins[i]) for i in kept]) for f in ((0).__lt__, abs))
+    labels, costs = tuple(margins[i] > 0 for i in kept), tuple(abs(margins[i]) for i in kept)
     return FewestErrors(Sample([sample[i] for i in kept]), labels, costs, witnessed)
 
 

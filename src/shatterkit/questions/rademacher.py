@@ -11,13 +11,13 @@ from typing import Any
 from shatterkit.core.answers import Quantity
 from shatterkit.core.deadline import Deadline
 from shatterkit.core.errors import InputError, Undecided, excerpt
-from shatterkit.core.evidence import TRIVIAL, BoundsEvidence, Evidence
+from shatterkit.core.evidence import BoundsEvidence, Evidence
 from shatterkit.core.limits import DEFAULT_TIMEOUT
 from shatterkit.core.numbers import Rational, exact_rational, tidy, whole_number
 from shatterkit.core.points import listed
 from shatterkit.core.samples import Sample
-from shatterkit.engines import tasks
 from shatterkit.engines.driver import solve
+from shatterkit.engines.learning.general import traces_within
 from shatterkit.hypotheses.base import Hypothesis, checked
 from shatterkit.questions.asking import question
 from shatterkit.questions.examples import with_repeats
@@ -156,12 +156,12 @@ def rademacher_complexity(
         raise InputError(
             f"the exact complexity needs 1 to {EXACT_POINTS} points, each with a count"
         )
-    known = solve(hypothesis, tasks.Traces(points), timeout)
-    if not known.settled:
-        return Quantity(0, 1, BoundsEvidence(TRIVIAL, TRIVIAL))
-    if not known.value:
+    masks = traces_within(hypothesis, points, timeout)
+    if masks is None:
+        return Quantity(0, 1)
+    if not masks:
         raise InputError(_EMPTY)
-    traces = np.fromiter(known.value, np.int64, len(known.value))
+    traces = np.fromiter(masks, np.int64, len(masks))
     spread = np.zeros_like(traces)
     for index, count in enumerate(counts):
         spread = spread << count | (traces >> index & 1) * ((1 << count) - 1)
@@ -205,11 +205,10 @@ class _Simulation:
             expected = spent / len(best) * (self.draws - len(best)) if best else math.inf
             if listing and expected > 8 * seconds:
                 attempt = Deadline(min(seconds, deadline.remaining))
-                known = solve(self.hypothesis, tasks.Traces(self.sample), attempt.remaining)
-                listing = attempt.expired and not known.settled
-                if known.settled:
-                    best += self.by_traces(known.value, len(best), deadline)
-                    break
+                traces = traces_within(self.hypothesis, self.sample, attempt.remaining)
+                if traces is not None:
+                    return [*best, *self.by_traces(traces, len(best), deadline)]
+                listing = attempt.expired
             turn, started = Deadline(min(seconds, deadline.remaining)), time.monotonic()
             while len(best) < self.draws and not turn.expired:
                 allowed = deadline if best or not listing else turn
@@ -240,12 +239,12 @@ class _Simulation:
         if not traces:
             raise InputError(_EMPTY)
         size, masks = len(self.sample), list(traces)
-        kind = np.float32 if sum(self.counts) < 2**23 else np.float64  # exact for these sums
+        kind: Any = np.float32 if sum(self.counts) < 2**23 else np.float64  # exact for these sums
         batch = min(max(_CELLS_AT_ONCE // size, 1), 256)
         rows = max(_CELLS_AT_ONCE // max(size, batch), 1)
         for first in range(start, self.draws, batch):
             draws = range(first, min(first + batch, self.draws))
-            margins = np.array([self.margins(draw) for draw in draws], kind).T
+            margins: Any = np.array([self.margins(draw) for draw in draws], kind).T
             best = np.full(len(draws), -np.inf)
             for offset in range(0, len(masks), rows):
                 if deadline.expired:

@@ -9,6 +9,7 @@ from shatterkit.core.samples import Sample
 from shatterkit.engines.engine import Engine
 from shatterkit.engines.tasks import Task
 from shatterkit.hypotheses.numeric import is_numeric
+from shatterkit.hypotheses.stream import Stream
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,19 @@ def _always(hypothesis: object) -> bool:
     return True
 
 
+def _stream(hypothesis: object) -> bool:
+    return isinstance(hypothesis, Stream)
+
+
+def _engine(target: str, applies: Any, cost: int, share: float, local: bool = True) -> Engine:
+    return Engine(f"learning.{target}", FewestErrors, applies, cost, local=local, share=share)
+
+
 ENGINES = [
-    Engine("learning.line:fewest_errors", FewestErrors, _on_a_line, 5, local=True, share=8),
-    Engine("learning.ranges:fewest_errors", FewestErrors, is_numeric, 10, local=True, share=4),
-    Engine("learning.general:by_listing", FewestErrors, _always, 20, local=True),
-    Engine("learning.solver:fewest_errors", FewestErrors, is_numeric, 30),
-    Engine("learning.general:by_conflicts", FewestErrors, _always, 40, local=True, share=0.3),
+    _engine("line:over_order", _on_a_line, 5, share=50),
+    _engine("line:in_stream", _stream, 5, share=50),
+    _engine("ranges:fewest_errors", is_numeric, 10, share=8),
+    _engine("general:by_conflicts", _always, 15, share=0.5),
+    _engine("general:by_listing", _always, 20, share=4),
+    _engine("solver:fewest_errors", is_numeric, 30, share=1, local=False),
 ]

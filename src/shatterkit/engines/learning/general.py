@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from shatterkit.core.deadline import Deadline
-from shatterkit.core.errors import GiveUp
+from shatterkit.core.errors import GiveUp, Undecided
 from shatterkit.core.jobs import checkpoint
 from shatterkit.core.samples import Sample, labels_of
 from shatterkit.engines import tasks
@@ -15,9 +16,17 @@ from shatterkit.engines.learning.costs import Costs, attained, attained_by_trace
 from shatterkit.hypotheses.base import Hypothesis
 
 
+def traces_within(hypothesis: Hypothesis, sample: Sample, seconds: float = math.inf) -> Any:
+    """The traces, or ``None`` if they take too long or too much memory."""
+    try:
+        return solve(hypothesis, tasks.Traces(sample), seconds).value
+    except Undecided:
+        return None
+
+
 def by_listing(hypothesis: Hypothesis, task: FewestErrors, board: Board) -> Findings:
-    known = solve(hypothesis, tasks.Traces(task.sample))
-    if not known.settled:
+    traces = traces_within(hypothesis, task.sample)
+    if traces is None:
         return
     costs = Costs(task)
 
@@ -25,7 +34,7 @@ def by_listing(hypothesis: Hypothesis, task: FewestErrors, board: Board) -> Find
         checkpoint()
         return costs.errors(trace)
 
-    best = min(known.value, key=errors, default=None)
+    best = min(traces, key=errors, default=None)
     yield unbeaten(math.inf if best is None else errors(best), "listing every trace")
     if best is not None:
         yield attained_by_trace(hypothesis, task, errors(best), labels_of(best, len(task.sample)))

@@ -92,7 +92,7 @@ def _signs(
             flips[bisect.bisect_left(keys, sort_key(root))][slope < 0] ^= bit
             flips[bisect.bisect_right(keys, sort_key(root))][slope > 0] ^= bit
     return list(
-        itertools.accumulate(map(tuple, flips[:-1]), lambda a, b: (a[0] ^ b[0], a[1] ^ b[1]))  # type: ignore[arg-type]
+        itertools.accumulate(map(tuple, flips[:-1]), lambda a, b: (a[0] ^ b[0], a[1] ^ b[1]))
     )
 
 

@@ -73,7 +73,7 @@ class Prior:
 
 def log_of(ratio: Rational) -> float:
     """The logarithm of an exact number, accurate near 1 and beyond the range of floats."""
-    if abs(ratio - 1) < 0.5:
+    if 0.5 < ratio < 1.5:
         return math.log1p(ratio - 1)
     return math.log(ratio.numerator) - math.log(ratio.denominator) if ratio else -math.inf
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from shatterkit.core.errors import InputError, excerpt
-from shatterkit.core.growth import AllLabelings, PolynomialForm, sauer_sum
+from shatterkit.core.growth import sauer_sum
 from shatterkit.core.memo import cached_property
 from shatterkit.questions.bounds import arithmetic
 from shatterkit.questions.bounds.arithmetic import LARGEST_SAMPLE, is_symbolic, reals, variable
@@ -185,10 +185,7 @@ class Bound:
         """Whether the bound stays above the level for ever."""
         if self.capacity is None:
             return bool(2 * self.values.get("rademacher", 0) >= level)
-        form = self.capacity.closed or AllLabelings()
-        if self.capacity.sauer or "size" in self.values or isinstance(form, PolynomialForm):
-            return False
-        return self.bounds == GROWTH or bool(self(n=LARGEST_SAMPLE) > 1e-9 + level * (1 - 1e-9))
+        return not (self.capacity.sauer or self.capacity.closed or "size" in self.values)
 
     @property
     def _least_n(self) -> int:

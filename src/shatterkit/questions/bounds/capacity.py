@@ -36,9 +36,9 @@ class Capacity:
 
     @property
     def dimension(self) -> int | None:
-        """The VC dimension that a polynomial closed form shows: the last m with 2^m traces."""
+        """The VC dimension that the closed form shows: the last m with 2^m traces."""
         form = self.closed
-        if not isinstance(form, PolynomialForm) or not form.complete:
+        if form is None or not form.complete:
             return None
         return next(m for m in itertools.count(-1) if form.at(m + 1) < 1 << m + 1)
 
@@ -51,10 +51,7 @@ class Capacity:
         elif self.sauer:
             parts.append((real.e * m / values["d"]) ** values["d"])
         if (form := self.closed) is not None:
-            m = m if form.complete else max(m, form.valid_from)
-            quick = isinstance(form, PolynomialForm) or m <= max(form.valid_from, _MOST_EXACT_BITS)
-            value = form.at(m) if quick else abs(form.expr.evalf(real.dps, subs={symbol_m(): m}))
-            parts.append(real.mpf(value))
+            parts.append(real.mpf(form.at(m if form.complete else max(m, form.valid_from))))
         return min(parts) if parts else real.ldexp(1, m)
 
     def expression(self, m: Any, values: Mapping[str, Any]) -> Any:
@@ -72,9 +69,9 @@ class Capacity:
             if form.complete and m.is_Integer and m < form.valid_from:
                 parts.append(sympy.Integer(form.at(int(m))))
             elif form.complete:
-                parts.append(_substituted(form.bound_expr, m, form))
+                parts.append(form.bound_expr.subs(symbol_m(), m))
             else:
-                parts.append(_substituted(form.expr, sympy.Max(m, form.valid_from), form))
+                parts.append(form.expr.subs(symbol_m(), sympy.Max(m, form.valid_from)))
         if not parts:
             return _power_of_two(m)
         plain = all(part.is_Integer for part in parts)
@@ -125,6 +122,8 @@ def logarithm(growth: Any) -> Any:
     """The logarithm of a sympy expression, with a power's exponent in front."""
     import sympy
 
+    if isinstance(growth, sympy.exp):
+        return growth.exp
     if growth.is_Pow:
         return growth.exp * sympy.log(growth.base, evaluate=False)
     return sympy.log(growth, evaluate=bool(growth.is_Integer))
@@ -136,14 +135,6 @@ def _power_of_two(m: Any) -> Any:
     return sympy.Pow(2, m, evaluate=not m.is_Integer or bool(m < _MOST_EXACT_BITS))
 
 
-def _substituted(expression: Any, m: Any, form: ClosedForm) -> Any:
-    import sympy
-
-    huge = m.is_Integer and m > _MOST_EXACT_BITS and not isinstance(form, PolynomialForm)
-    with sympy.evaluate(not huge):
-        return expression.xreplace({symbol_m(): m})
-
-
 def _sauer_expression(d: Any, m: Any) -> Any:
     import sympy
 
@@ -152,7 +143,9 @@ def _sauer_expression(d: Any, m: Any) -> Any:
             return _power_of_two(m)
         if d * math.log2(int(m) + 1) < _MOST_EXACT_BITS:
             return sympy.Integer(sauer_sum(int(d), int(m)))
-    elif d.is_Integer and d <= _LONGEST_WRITTEN_SUM:
+        exponent = reals().log(_sauer_number(int(d), int(m)))  # sympy would add up every term
+        return sympy.exp(sympy.Float(str(exponent), 60), evaluate=False)
+    if d.is_Integer and d <= _LONGEST_WRITTEN_SUM:
         return sympy.Add(*(sympy.binomial(m, i) for i in range(int(d) + 1)))
     index = sympy.Symbol("i", integer=True)
     return sympy.Sum(sympy.binomial(m, index), (index, 0, d))
