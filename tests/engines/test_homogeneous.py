@@ -153,7 +153,16 @@ def test_a_users_dense_order_agrees_with_the_built_in_one(tmp_path_factory, form
     ):
         assert ask(mine).value == ask(theirs).value
     assert sk.growth(mine, 4).value == sk.growth(theirs, 4).value
+    form, proved = solve(mine, tasks.GrowthFormula()).value, sk.growth_function(theirs).form
+    assert form is None or (form.at(4), form.at(30)) == (proved.at(4), proved.at(30))
     assert sk.traces(mine, [3, "1/2", 2]) == sk.traces(theirs, [3, "1/2", 2])
+
+
+def test_growth_is_proved_just_where_it_is_greatest():
+    assert sk.growth(sk.family("segments"), 100) == 5051
+    assert sk.growth_function(sk.family("classes", k=2)).proved
+    for name in ("cyclic_arcs", "punctured_classes"):
+        assert not solve(sk.family(name), tasks.GrowthFormula()).settled
 
 
 def test_guards():

@@ -13,7 +13,6 @@ from shatterkit.core.jobs import checkpoint
 from shatterkit.core.numbers import Rational, tidy
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import syntax as s
-from shatterkit.logic.evaluation import holds
 from shatterkit.logic.normal import all_of, any_of, divisible, negate, sign
 from shatterkit.logic.polynomial import ZERO, Polynomial
 
@@ -25,18 +24,23 @@ _U, _W = Polynomial.variable("u"), Polynomial.variable("w")  # they stand for an
 
 def ladder_condition(form: NumericForm, curves: Curves) -> s.Formula:
     """A condition on the curves' other variables that makes them a ladder of any length."""
+    return all_of(_surely(*demand, form.domain.dense) for demand in _demands(form, curves))
 
-    def surely(formula: s.Formula, i: Polynomial, j: Polynomial) -> s.Formula:
+
+def _demands(
+    form: NumericForm, curves: Curves
+) -> list[tuple[s.Formula, Callable[[Polynomial], Polynomial]]]:
+    """What must hold for all u and w, each with what a polynomial is there."""
+
+    def along(i: Polynomial, j: Polynomial) -> Callable[[Polynomial], Polynomial]:
         at = {v: curves[v].substitute({INDEX: i if v in form.x else j}) for v in form.x + form.y}
-        return _surely(formula, functools.cache(lambda p: p.substitute(at)), form.domain.dense)
+        return functools.cache(lambda polynomial: polynomial.substitute(at))
 
-    return all_of(
-        [
-            surely(all_of([form.point_guard, form.parameter_guard]), _U, _U),
-            surely(form.formula, _U, _U + _W),
-            surely(negate(form.formula), _U + _W + 1, _U),
-        ]
-    )
+    return [
+        (all_of([form.point_guard, form.parameter_guard]), along(_U, _U)),
+        (form.formula, along(_U, _U + _W)),
+        (negate(form.formula), along(_U + _W + 1, _U)),
+    ]
 
 
 def _surely(
@@ -83,20 +87,21 @@ def _has_sign(polynomial: Polynomial, signs: int, dense: bool) -> s.Formula:
 
 def rungs(form: NumericForm, curves: Curves, length: int) -> list[dict[str, Rational]]:
     """The values of all variables at each index of a ladder of this length."""
-    scale = Fraction(1)
-    while True:
-        rows = [
-            {name: tidy(curve.evaluate({SCALE: scale, INDEX: i})) for name, curve in curves.items()}
-            for i in range(length)
-        ]
-        if all(_is_rung(form, rows, i) for i in reversed(range(length))):
-            return rows
-        scale *= Fraction(1, 10) if form.domain.dense else 10
-
-
-def _is_rung(form: NumericForm, rows: list[dict[str, Rational]], i: int) -> bool:
-    checkpoint()
-    point = {name: rows[i][name] for name in form.x}
-    return holds(s.And((form.point_guard, form.parameter_guard)), rows[i]) and all(
-        holds(form.formula, member | point) == (i <= j) for j, member in enumerate(rows)
-    )
+    power = 0
+    for formula, along in _demands(form, curves):
+        for atom in s.atoms(formula):
+            if isinstance(atom, s.Sign):
+                levels = along(atom.polynomial).coefficients(SCALE)[
+                    :: 1 if form.domain.dense else -1
+                ]
+                leading, *later = [level for level in levels if level] or [ZERO]
+                # The leading level is at least its constant term, and must outweigh the others.
+                terms = (term for level in later for term in level.terms.items())
+                rest = sum(max(c, -c) * length ** len(monomial) for monomial, c in terms)
+                while leading.constant_term and rest >= abs(leading.constant_term * 10**power):
+                    power += 1
+    scale = Fraction(10) ** (-power if form.domain.dense else power)
+    return [
+        {name: tidy(curve.evaluate({SCALE: scale, INDEX: i})) for name, curve in curves.items()}
+        for i in range(length)
+    ]

@@ -49,7 +49,9 @@ class Exponents:
             raise GiveUp("exponents do not show signs")
         from sympy import factorint, nextprime
 
-        factors = {number: factorint(abs(number)) if number else {} for number in numbers}
+        factors: dict[int, Any] = {
+            number: factorint(abs(number)) if number else {} for number in numbers
+        }
         self.primes = sorted({int(prime) for found in factors.values() for prime in found})
         for _ in family.y:
             self.primes.append(int(nextprime(max(self.primes, default=1))))

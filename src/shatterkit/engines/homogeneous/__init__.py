@@ -19,6 +19,7 @@ _TARGETS = {
     Ladder: "dividing_lines:ladder",
     tasks.VcDimension: "dimension:vc_dimension",
     tasks.Growth: "growth:growth",
+    tasks.GrowthFormula: "maximum:growth_formula",
     tasks.Realize: "samples:realize",
     tasks.Shatters: "samples:shatters",
     tasks.Traces: "samples:traces",

@@ -1,6 +1,5 @@
 """NIP and stability, and the witnesses that their recipes build."""
 
-import itertools
 import math
 
 from shatterkit.check.problems.extensions import Search
@@ -12,8 +11,8 @@ from shatterkit.engines.engine import Board, Findings, at_least, constructed, de
 from shatterkit.engines.stability.witnesses import Ladder, ShatteredSet
 from shatterkit.hypotheses.definable import Definable
 from shatterkit.hypotheses.homogeneous import relational_form
-from shatterkit.structures.homogeneous.configurations import Member
-from shatterkit.structures.homogeneous.sequences import Recipe, Shape, find_sequence
+from shatterkit.structures.homogeneous.configurations import Configuration, Member
+from shatterkit.structures.homogeneous.sequences import Recipe, Shape, Unrolled, find_sequence
 
 _FOUND = {
     INDEPENDENCE: "the formula alternates forever on an indiscernible sequence, which it shatters",
@@ -44,35 +43,25 @@ def unbounded(family: Definable, task: tasks.Task, board: Board) -> Findings:
 
 def shattered_set(family: Definable, task: ShatteredSet, board: Board) -> Findings:
     if recipe := recipe_for(relational_form(family), INDEPENDENCE):
-        configuration, rows = recipe.unrolled(task.size)
-        yield constructed(configuration.sample(rows), evidence_of(recipe, INDEPENDENCE))
+        rows = Unrolled(recipe, [(row, range(len(family.x))) for row in range(task.size)])
+        yield constructed(rows.sample(range(task.size)), evidence_of(recipe, INDEPENDENCE))
 
 
 def ladder(family: Definable, task: Ladder, board: Board) -> Findings:
     """Points from the even rows, and members from the odd ones."""
     if recipe := recipe_for(relational_form(family), ORDER):
-        width = len(family.x)
-        whole, rows = recipe.unrolled(2 * task.length)
-        points = [row[:width] for row in rows[::2]]
-        old = set(itertools.chain(*points))
-        members = [row[width:] for row in rows[1::2]]
-        facts: list[list[tuple[str, tuple[int, ...]]]] = [[] for _ in members]
-        owners: dict[int, set[int]] = {}
-        for index, member in enumerate(members):
-            for element in set(member) - old:
-                owners.setdefault(element, set()).add(index)
-        for fact in whole.facts:
-            if holders := [owners.get(e, set()) for e in fact[1] if e not in old]:
-                for index in set.intersection(*holders):
-                    facts[index].append(fact)
-        listed = [
-            Member(
-                {name: whole.names[e] for name, e in zip(family.y, member, strict=True)},
-                whole.named_facts(own),
+        sides = range(len(family.x)), range(len(family.x), recipe.shape.width)
+        rows = Unrolled(recipe, [(row, sides[row % 2]) for row in range(2 * task.length)])
+        points, members = range(0, 2 * task.length, 2), []
+        old = {element for row in points for element in rows.elements[row]}
+        naming = Configuration(rows.theory, rows.names, frozenset())
+        for row in range(1, 2 * task.length, 2):
+            names = (rows.names[element] for element in rows.elements[row])
+            facts = (fact for fact in rows.facts(points, row) if not old.issuperset(fact[1]))
+            members.append(
+                Member(dict(zip(family.y, names, strict=True)), naming.named_facts(facts))
             )
-            for member, own in zip(members, facts, strict=True)
-        ]
-        yield constructed((whole.sample(points), listed), evidence_of(recipe, ORDER))
+        yield constructed((rows.sample(points), members), evidence_of(recipe, ORDER))
 
 
 def domain_size(family: Definable, task: tasks.DomainSize, board: Board) -> Findings:

@@ -56,5 +56,5 @@ ENGINES = [
     Engine("stability.curves:ladder", Ladder, is_numeric, 30),
     Engine("stability.implications:ladder_by_shattering", Ladder, _may_have_ip, 50, local=True),
     Engine("stability.implications:ladder_by_index", Ladder, _always, 60, local=True),
-    Engine("stability.searches:ladder", Ladder, _definable, 70),
+    Engine("stability.searches:ladder", Ladder, _definable, 70, fallback=True),
 ]

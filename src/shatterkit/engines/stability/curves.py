@@ -38,7 +38,7 @@ def instability(family: Definable, task: tasks.Task, board: Board) -> Findings:
 
 def ladder(family: Definable, task: Ladder, board: Board) -> Findings:
     form = numeric_form(family)
-    if not form.quantified and (curves := _search(form)) is not None:
+    if (curves := _search(form)) is not None:
         rows = rungs(form, curves, task.length)
         points, members = (
             [tuple(row[v] for v in side) for row in rows] for side in (form.x, form.y)

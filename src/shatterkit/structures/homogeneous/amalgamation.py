@@ -153,7 +153,7 @@ class _Search:
 
     def _ways_to_fail(self, witnesses: Sequence[int]) -> list[tuple[frozenset[Any], int]]:
         """For each instance of an axiom: what its failure says of a and b, and of all else."""
-        ways = {}
+        ways: dict[tuple[frozenset[Any], frozenset[int]], None] = {}
         for clause in self.theory.clauses:
             for values in tuples_with([_B, *witnesses], [_A], clause.width):
                 checkpoint()

@@ -35,6 +35,11 @@ class Clause:
     axiom: str = field(default="", compare=False)
 
     @cached_property
+    def results(self) -> list[Literal]:
+        """The facts that would satisfy the clause."""
+        return [part for part in self.literals if part.positive and part.name != EQUALS]
+
+    @cached_property
     def width(self) -> int:
         """The number of variables."""
         return 1 + max((v for literal in self.literals for v in literal.arguments), default=0)

@@ -9,18 +9,23 @@ from shatterkit.structures.homogeneous.axioms import EQUALS, Clause, Fact, Liter
 from shatterkit.structures.homogeneous.configurations import Configuration, Name, facts_text
 
 MOST_TUPLES = 1_000_000
-MOST_FACTS = 200_000
-_MOST_STEPS = 2_000_000
+MOST_FACTS = 50_000
+_MOST_STEPS = 1_000_000
 
 
 def violations(clause: Clause, facts: Collection[Fact], size: int) -> Iterator[tuple[int, ...]]:
-    """The values of its variables at which the clause fails, among ``size`` distinct elements."""
-    levels: list[list[tuple[bool, list[int], dict[tuple[int, ...], int]]]]
+    """Values of its variables at which the clause fails, among ``size`` distinct elements.
+
+    Of those that lack one and the same fact, some are left out.
+    """
+    results = clause.results
+    lone = results[0] if len(results) == 1 and clause.width - 1 in results[0].arguments else None
+    levels: list[list[tuple[Literal, list[int], dict[tuple[int, ...], int]]]]
     levels = [[] for _ in range(clause.width)]
     for literal in clause.literals:
         last = max(literal.arguments)
         earlier = [variable for variable in literal.arguments if variable != last]
-        levels[last].append((literal.positive, earlier, _last_values(literal, facts, size)))
+        levels[last].append((literal, earlier, _last_values(literal, facts, size)))
     stack: list[tuple[int, ...]] = [()]
     for _ in range(_MOST_STEPS):
         if not stack:
@@ -30,9 +35,13 @@ def violations(clause: Clause, facts: Collection[Fact], size: int) -> Iterator[t
             yield values
             continue
         candidates = (1 << size) - 1
-        for positive, earlier, table in levels[len(values)]:
-            holding = table.get(tuple([values[variable] for variable in earlier]), 0)
-            candidates &= ~holding if positive else holding
+        level = levels[len(values)]
+        keys = [tuple([values[variable] for variable in earlier]) for _, earlier, _ in level]
+        for (literal, _, table), key in zip(level, keys, strict=True):
+            candidates &= ~table.get(key, 0) if literal.positive else table.get(key, 0)
+        for (literal, _, table), key in zip(level, keys, strict=True) if candidates else ():
+            if literal is lone:
+                table[key] = table.get(key, 0) | candidates
         while candidates:
             element = candidates.bit_length() - 1
             candidates ^= 1 << element
@@ -70,36 +79,42 @@ def completed(theory: Theory, names: Sequence[Name], given: Iterable[Fact]) -> C
         for name, arity in theory.relations
         if arity > 1 and all(name != fact[0] for fact in facts)
     }
-    while failure := _close(theory, facts, len(names)):
+    while failure := _close(theory, facts, len(names), unmentioned):
         clause, values, wanted = failure
         relation = next((name for name, _ in wanted if name in unmentioned), None)
         if relation is None:
             raise _broken(Configuration(theory, tuple(names), frozenset()), clause, values, wanted)
         rows = itertools.combinations(_in_order(names), unmentioned.pop(relation))
-        facts.update((relation, row) for row in rows)
+        facts.update((relation, row) for row in itertools.islice(rows, MOST_FACTS + 1))
     return Configuration(theory, tuple(names), frozenset(facts))
 
 
 def _close(
-    theory: Theory, facts: set[Fact], size: int
+    theory: Theory, facts: set[Fact], size: int, unmentioned: Collection[str]
 ) -> tuple[Clause, tuple[int, ...], list[Fact]] | None:
     """Add the facts that the axioms force. Return a failure that no one fact mends, if any."""
     while True:
         before, open_choice = len(facts), None
-        for clause in theory.clauses:
-            results = [part for part in clause.literals if part.positive and part.name != EQUALS]
-            if len(facts) > MOST_FACTS:
-                raise InputError(f"the configuration is past the limit of {MOST_FACTS:,} facts")
+        for clause in sorted(theory.clauses, key=lambda clause: len(clause.results) > 1):
+            _hold_to_limit(facts)
             for values in violations(clause, facts, size):
-                wanted = {(r.name, tuple([values[v] for v in r.arguments])) for r in results}
+                wanted = {(r.name, tuple([values[v] for v in r.arguments])) for r in clause.results}
                 if not wanted:
                     return clause, values, []
                 if len(wanted) == 1:
                     facts |= wanted
+                    _hold_to_limit(facts)
+                elif len(facts) == before and all(name in unmentioned for name, _ in wanted):
+                    return clause, values, sorted(wanted)
                 elif open_choice is None:
                     open_choice = clause, values, sorted(wanted)
         if len(facts) == before:
             return open_choice
+
+
+def _hold_to_limit(facts: Collection[Fact]) -> None:
+    if len(facts) > MOST_FACTS:
+        raise InputError(f"the configuration is past the limit of {MOST_FACTS:,} facts")
 
 
 def _in_order(names: Sequence[Name]) -> list[int]:

@@ -59,7 +59,7 @@ def users_theory(table: Mapping[str, Any]) -> HomogeneousStructure:
     """The structure of an untrusted table, once its axioms are known to have an infinite limit."""
     if "version" not in table:
         raise InputError(f"it must start with the line: version = {VERSION}")
-    if table["version"] != VERSION:
+    if type(table["version"]) is int and table["version"] != VERSION:
         version = excerpt(table["version"])
         raise InputError(f"it has version {version}, and this release reads version {VERSION}")
     _check_layout(table, _LAYOUT, "")

@@ -7,18 +7,22 @@ sequence of any length that does.
 
 import functools
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from shatterkit.core.errors import InputError
 from shatterkit.core.jobs import checkpoint
-from shatterkit.structures.homogeneous.axioms import EQUALS, Theory
+from shatterkit.core.samples import Sample
+from shatterkit.structures.homogeneous.axioms import EQUALS, Fact, Theory
 from shatterkit.structures.homogeneous.configurations import Configuration
 from shatterkit.structures.homogeneous.reading import configuration_from, name_of, read_facts
 
 if TYPE_CHECKING:
     from shatterkit.structures.homogeneous.diagrams import Diagram
+
+_MOST_TUPLES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -75,28 +79,6 @@ class Recipe:
             for terms in itertools.product(range(len(self.elements)), repeat=arity)
         )
 
-    def unrolled(self, length: int) -> tuple[Configuration, list[tuple[int, ...]]]:
-        """The configuration of that many rows, and the rows in it."""
-        shape, theory = self.shape, self.configuration.theory
-        element: dict[int, int] = {}
-        firsts: list[int] = []
-        for index in range(length):
-            for term in shape.row(index):
-                # A coordinate that is equal to one in another row is the same in every row.
-                earlier = (t for t in (*shape.row(0), *shape.row(index)) if t < term)
-                twin = next((t for t in earlier if self.holds(EQUALS, (t, term))), None)
-                element[term] = len(firsts) if twin is None else element[twin]
-                firsts += [term] * (twin is None)
-        facts = set()
-        for name, arity in theory.relations:
-            for terms in itertools.product(firsts, repeat=arity):
-                checkpoint()
-                if self.holds(name, terms):
-                    facts.add((name, tuple([element[term] for term in terms])))
-        names = tuple(f"p{number + 1}" for number in range(len(firsts)))
-        rows = [tuple(element[term] for term in shape.row(index)) for index in range(length)]
-        return Configuration(theory, names, frozenset(facts)), rows
-
     def to_json(self) -> dict[str, Any]:
         names = [self.configuration.names[element] for element in self.elements]
         starts = range(self.shape.outside, len(names), self.shape.width)
@@ -105,6 +87,62 @@ class Recipe:
             "rows": [names[start : start + self.shape.width] for start in starts],
             "facts": [*map(list, self.configuration.named_facts())],
         }
+
+
+class Unrolled:
+    """Parts of the infinite sequence of a recipe. A block is some coordinates of one row."""
+
+    def __init__(self, recipe: Recipe, blocks: Sequence[tuple[int, range]]) -> None:
+        self._recipe, self._blocks = recipe, blocks
+        shape, self.theory = recipe.shape, recipe.configuration.theory
+        if math.comb(len(blocks), self.theory.arity) > _MOST_TUPLES:
+            raise InputError(f"a witness that large is past the limit of {_MOST_TUPLES:,} tuples")
+        # A coordinate that is equal to one in another row is the same in every row.
+        start, following = (recipe.values(shape.row(index)) for index in (0, 1))
+        numbers: dict[tuple[int, int], int] = {}
+        self.elements = [
+            tuple(
+                numbers.setdefault(
+                    (start[c], -1 if start[c] == following[c] else row), len(numbers)
+                )
+                for c in coordinates
+            )
+            for row, coordinates in blocks
+        ]
+        self.names = tuple(f"p{number + 1}" for number in range(len(numbers)))
+        self._true = functools.cache(self._true_across)
+
+    def facts(self, chosen: Sequence[int], beside: int | None = None) -> frozenset[Fact]:
+        """The facts among the chosen blocks, or those that tie one more block to them."""
+        extra, found = [] if beside is None else [beside], set()
+        for count in range(self.theory.arity + 1 - len(extra)):
+            for some in itertools.combinations(chosen, count):
+                checkpoint()
+                group = sorted([*some, *extra])
+                elements = [element for block in group for element in self.elements[block]]
+                for name, places in self._true(tuple([self._blocks[b][1] for b in group])):
+                    found.add((name, tuple([elements[place] for place in places])))
+        return frozenset(found)
+
+    def _true_across(self, coordinates: tuple[range, ...]) -> list[Fact]:
+        """The facts that involve each of some blocks in successive rows, by place among them."""
+        terms = [
+            (i, self._recipe.shape.row(i)[c]) for i, some in enumerate(coordinates) for c in some
+        ]
+        return [
+            (name, places)
+            for name, arity in self.theory.relations
+            for places in itertools.product(range(len(terms)), repeat=arity)
+            if len({terms[place][0] for place in places}) == len(coordinates)
+            and self._recipe.holds(name, tuple(terms[place][1] for place in places))
+        ]
+
+    def sample(self, chosen: Sequence[int]) -> Sample:
+        """These blocks as points."""
+        whole = Configuration(self.theory, self.names, self.facts(chosen))
+        used = list(dict.fromkeys(e for block in chosen for e in self.elements[block]))
+        place = {element: index for index, element in enumerate(used)}
+        return whole.part(used).sample([place[e] for e in self.elements[b]] for b in chosen)
 
 
 def recipe_from_json(theory: Theory, shape: Shape, data: Any) -> Recipe:
