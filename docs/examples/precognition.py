@@ -48,7 +48,7 @@ def shrinking_noise(trials):
     # The fold takes effect only very near m = 0.45, so the nodes crowd there.
     edges = [-0.05, -0.0499, -0.0495, -0.047, -corner, -0.016, 0, 0.016, corner, 0.05]
     offsets, offset_weights = gauss_legendre(edges, 8)
-    spreads, spread_weights = gauss_legendre([-1, 1], 3)
+    spreads, spread_weights = gauss_legendre([-1, 1], 2)
     c, u = (grid.ravel() for grid in np.meshgrid(offsets, spreads))
     s = 0.045 - 11.3743730736561 * c**2 - 6207.21103956717 * c**4 + 1409626.43860565 * c**6
     s += u * np.minimum(0.0065, 0.38 * (0.05 - np.abs(c)))

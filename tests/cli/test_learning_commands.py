@@ -37,6 +37,7 @@ def refusal(*arguments):
         [SPORT[0][1:], *SPORT[1:]],
         [row[1:] for row in SPORT[1:]],
         SPORT[1:],
+        [[*row[1:], row[0]] for row in SPORT],
         [[row[-1], *row[1:-1]] for row in [[*SPORT[0][:-1], "Class"], *SPORT[1:]]],
         [*SPORT[:2], [cell.upper() for cell in SPORT[2]], *SPORT[3:]],
     ],
@@ -104,7 +105,7 @@ def test_learn_refuses_what_it_cannot_read(save, text, options, complaint):
         "Guessing\nN;Hits;rate\n1,560;828;53%\n97;59;61%\n",
         "name,hits,misses\nA,828,732\nB,59,38\nTotal,887,770\n",
         'Number of trials,Successful trials (hits)\n"1,560",828.0\n97,59.0\n',
-        "828 1560\n59 97\n",
+        "8.28E+02 1560\n59 97\n",
         "828/1560\n59/97\n",
     ],
 )

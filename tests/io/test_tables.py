@@ -59,6 +59,11 @@ def test_lines_are_counted_through_comments_and_quoted_breaks():
     assert table.rows == [(3, ("1", "two\n# lines")), (5, ("2", "b"))]
 
 
+def test_a_broken_cell_is_not_a_comment_and_an_unnamed_last_column_stays():
+    table = parse_table("x,label,\n#DIV/0!,yes,1\n2,no,2\n")
+    assert (table.header, len(table.rows)) == (("x", "label", ""), 2)
+
+
 def test_unreadable_files_name_the_cause(tmp_path):
     with pytest.raises(InputError, match="cannot read"):
         read_table(tmp_path / "missing.csv")

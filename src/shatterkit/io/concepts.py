@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,8 +56,10 @@ def read_concept(
     if not chosen:
         dropped = {labeled, *map(table.index, ignore)}
         chosen = [column for column in range(len(table.names)) if column not in dropped]
-        if len(chosen) > max(len(variables), 1) and _numbers_rows(table, chosen[0]):
-            notes.append(f"{table.title(chosen.pop(0))} numbers the rows, and is not an attribute")
+        for column in chosen[:]:
+            if len(chosen) > max(len(variables), 1) and _numbers_rows(table, column):
+                chosen.remove(column)
+                notes.append(f"{table.title(column)} numbers the rows, and is not an attribute")
     names = [table.title(column) for column in chosen]
     if not chosen or labeled in chosen:
         raise InputError("the table needs a column for an attribute, and another for the label")
@@ -106,6 +109,10 @@ def _label_column(table: Columns, positive: str | None) -> int:
         if (column := table.find(name)) is not None:
             return column
     ends = [len(table.names) - 1, 0]
+    cells = table.cells[-1]
+    remarks = len(set(cells)) == 1 and not _is_label(cells[0]) and positive is None
+    if len(table.names) > 2 and (remarks or _numbers_rows(table, ends[0])):
+        ends[0] -= 1
     counts = {column: Counter(cell.lower() for cell in table.cells[column]) for column in ends}
     last = counts[ends[0]]
     if positive is not None:
@@ -142,26 +149,30 @@ def _numbers_rows(table: Columns, column: int) -> bool:
     cells = table.cells[column]
     if len(set(cells)) < len(cells):
         return False
-    if any(table.names) and re.sub(r"[\W_]", "", table.names[column].lower()) in _ROW_NAMES:
+    name = re.sub(r"[\W_]", "", table.names[column].lower())
+    if any(table.names) and name in _ROW_NAMES and (name or not column):
         return True
     found = [_NUMBERED.fullmatch(cell) for cell in cells]
     steps = {match and (match[1], int(match[2]) - row) for row, match in enumerate(found)}
-    long_enough = len(cells) >= (_SHORTEST_NUMBERING if any(table.names) else 3)
+    long_enough = len(cells) >= (_SHORTEST_NUMBERING if name else 3)
     step = steps.pop()
     return long_enough and not steps and step is not None and step[1] in (0, 1)
 
 
+def _plain(cell: str) -> str:
+    """The value without letter case or a full stop, which short codes such as Aa keep."""
+    cell = unicodedata.normalize("NFKC", cell)
+    return " ".join(cell.lower().removesuffix(".").split()) if len(cell) > 2 else cell
+
+
 def _respelled(table: Columns, column: int, notes: list[str]) -> Sequence[str]:
-    """The cells, with each word in its first letter case. Short codes such as Aa keep theirs."""
+    """The cells, with each value as it is first spelled."""
     cells, name = table.filled(column), table.title(column)
     first: dict[str, str] = {}
-    spelling = {
-        cell: first.setdefault(cell.lower(), cell) if len(cell) > 2 else cell
-        for cell in dict.fromkeys(cells)
-    }
+    spelling = {cell: first.setdefault(_plain(cell), cell) for cell in dict.fromkeys(cells)}
     if "?" in spelling:
         notes.append(f'"?" in {name} is read as a value like any other')
     changed = [cell for cell, word in spelling.items() if cell != word]
     if changed:
-        notes.append(f"letter case is ignored in {name}: {changed[0]} is {spelling[changed[0]]}")
+        notes.append(f"in {name}, {changed[0]} is read as {spelling[changed[0]]}")
     return [spelling[cell] for cell in cells] if changed else cells

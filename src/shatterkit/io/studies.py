@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 
 from shatterkit.core.errors import InputError, excerpt, printable
 from shatterkit.io.columns import Columns, columns_of
@@ -13,6 +14,7 @@ _TRIALS = {"trials", "n", "total", "size", "attempts", "flips", "tosses"}
 _FAILURES = {"failures", "failure", "misses", "incorrect", "wrong", "tails", "losses"}
 _NAMES = {"study", "name", "experiment", "id"}
 _COUNT = re.compile(r"[0-9]{1,18}(\.0{1,2})?|[1-9][0-9]{0,2}([,' \xa0\u202f][0-9]{3}){1,5}")
+_POWER = re.compile(r"([1-9])(?:\.([0-9]+))?[eE]\+?([0-9]{1,2})")
 _RATIO = re.compile(r"([^/]+)/([^/]+)")
 
 
@@ -84,7 +86,7 @@ def _named(table: Columns, names: set[str]) -> int | None:
 
 
 def _holds_counts(table: Columns, column: int) -> bool:
-    return any(_COUNT.fullmatch(cell) for cell in table.cells[column])
+    return any(_COUNT.fullmatch(cell) or _POWER.fullmatch(cell) for cell in table.cells[column])
 
 
 def _by_position(table: Columns, first: int | None, second: int | None) -> tuple[int, int]:
@@ -108,7 +110,10 @@ def _by_position(table: Columns, first: int | None, second: int | None) -> tuple
 
 
 def _count(cell: str) -> int:
-    if not _COUNT.fullmatch(text := cell.strip()):
+    text = cell.strip()
+    if (power := _POWER.fullmatch(text)) and len(power[2] or "") in (0, int(power[3])):
+        return int(Decimal(text))  # with fewer digits, a spreadsheet may have rounded it
+    if not _COUNT.fullmatch(text):
         hint = "; write it without a point" * bool(re.fullmatch(r"[0-9]+(\.[0-9]{3})+", text))
         raise InputError(f"{excerpt(cell)} is not a count{hint}")
     return int(re.sub(r"\..*|[^0-9]", "", text))

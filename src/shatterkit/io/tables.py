@@ -14,7 +14,8 @@ from shatterkit.core.errors import InputError, excerpt, printable
 # In order of preference: "1,5;2,5" has two cells. A space stands for any run of blanks.
 _SEPARATORS = "\t;,| "
 _LINES_EXAMINED = 200
-_COMMENT = re.compile(r"""\s*"?(#(?!"?[,;\t]\S)|%|//)""")  # "#,name" heads a column of row numbers
+# "#,name" heads a column of row numbers, and "#REF!" is a spreadsheet's broken cell.
+_COMMENT = re.compile(r"""\s*"?(#(?!"?[,;\t]\S|N/A|[A-Z/0]+[!?])|%|//)""")
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*')
 _NUMBER = re.compile(r"[-+−]?([0-9][0-9.,/]*|\.[0-9]+)([eE][-+]?[0-9]+)?|-?sqrt\([0-9]+\)")
 _DECIMAL_COMMA = re.compile(r"[-+−]?[0-9]+,[0-9]+([eE][-+]?[0-9]+)?")
@@ -88,8 +89,16 @@ def parse_table(
     start = 0 if ragged else _count_titles(rows, header, names)
     titles, rows = tuple(rows[:start]), rows[start:]
     if rows and (_is_header(rows, names) if header is None else header):
-        return Table(rows[0].cells, rows[1:], titles)
+        return Table(_header(rows, lines[rows[0].line - 1], separator), rows[1:], titles)
     return Table(None, rows, titles)
+
+
+def _header(rows: Sequence[Row], line: str, separator: str) -> tuple[str, ...]:
+    """The first row, with the empty names at its end that stand above data."""
+    cells, line = rows[0].cells, line.rstrip(" ")
+    widest = max(len(row.cells) for row in rows[:_LINES_EXAMINED])
+    unnamed = len(line) - len(line.rstrip(separator))
+    return cells + ("",) * min(unnamed, widest - len(cells))
 
 
 def _separator(lines: Sequence[str]) -> str:

@@ -126,7 +126,7 @@ class Fit(Quantity):
         """The best member found: for a formula, its parameters."""
         member = self.evidence.upper.data.get("member")
         if member is None or self.subject is None:
-            raise Undecided("no member was found in the time given")
+            raise Undecided("no method wrote down a member in the time given")
         return self.subject.hypothesis.present_member(member)
 
     @property

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from shatterkit.cli.hypotheses import read_hypothesis
+from shatterkit.cli.hypotheses import FileOptions, file_options, read_hypothesis
 from shatterkit.cli.output import UNSETTLED, format_options, print_json, timeout_option, working
 from shatterkit.core.deadline import Deadline
 from shatterkit.core.errors import InputError
@@ -25,16 +25,23 @@ from shatterkit.render.bounds import BoundsReport
 @click.option("--epsilon", help="Also find the least n at which each bound is this small.")
 @click.option("--form", type=click.Choice(["sum", "exponential"]), help="Use this Sauer-Shelah.")
 @click.option("--rademacher", metavar="R", help="The loss class's complexity, for B1 and B2.")
+@file_options
 @timeout_option(20)
 @format_options
 def command(
-    text: str | None, over: str | None, epsilon: Any, timeout: float, style: str, **values: Any
+    text: str | None,
+    over: str | None,
+    files: FileOptions,
+    epsilon: Any,
+    timeout: float,
+    style: str,
+    **values: Any,
 ) -> None:
     """Generalization bounds side by side. What is not given stays symbolic."""
-    if text is None and over is not None:
-        raise InputError("--over needs a hypothesis")
+    if text is None and (over is not None or files != FileOptions()):
+        raise InputError("--over and the options for files need a hypothesis")
     deadline, answers = Deadline(timeout), {}
-    hypothesis = None if text is None else read_hypothesis(text, over)
+    hypothesis = None if text is None else read_hypothesis(text, over, files=files)
     with working():
         table = bounds.table(hypothesis, **values, timeout=deadline.remaining * 0.9)
         if hypothesis is not None:

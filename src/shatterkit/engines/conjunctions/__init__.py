@@ -3,6 +3,7 @@
 from shatterkit.engines import tasks
 from shatterkit.engines.engine import Engine
 from shatterkit.engines.learning import FewestErrors
+from shatterkit.engines.stability.tasks import Ladder
 from shatterkit.hypotheses.conjunctions import Conjunctions
 
 
@@ -19,6 +20,7 @@ _TARGETS = {
     tasks.Growth: "conjunctions.dimension:growth",
     tasks.LittlestoneDimension: "conjunctions.dimension:depth",
     tasks.LadderIndex: "conjunctions.dimension:depth",
+    Ladder: "conjunctions.dimension:ladder",
     tasks.Nip: "finite.growth:tame",
     tasks.Stable: "finite.growth:tame",
     tasks.VcDensity: "finite.growth:tame",

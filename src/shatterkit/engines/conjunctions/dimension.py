@@ -7,6 +7,7 @@ from shatterkit.core.samples import Sample
 from shatterkit.engines import findings, tasks
 from shatterkit.engines.driver import follow
 from shatterkit.engines.engine import Board, Findings, at_least, at_most, constructed, exactly
+from shatterkit.engines.stability.tasks import Ladder
 from shatterkit.hypotheses.conjunctions import Conjunctions
 
 
@@ -41,6 +42,15 @@ def depth(family: Conjunctions, task: tasks.Task, board: Board) -> Findings:
         for known in follow(family.listed(), task):
             yield at_least(known.lower, Evidence("search", known.lower_evidence.summary))
             yield at_most(known.upper, Evidence("search", known.upper_evidence.summary))
+
+
+def ladder(family: Conjunctions, task: Ladder, board: Board) -> Findings:
+    """Each member frees one more attribute, and so accepts one more point."""
+    freed = [None, *family.varying][: task.length]
+    if len(freed) == task.length:
+        points = Sample(_unit(family, attribute) for attribute in freed)
+        members = [family.member(dict.fromkeys(family.varying[j:], 0)) for j in range(len(freed))]
+        yield constructed((points, members), Evidence("attributes", "a chain of conjunctions"))
 
 
 def growth_formula(family: Conjunctions, task: tasks.GrowthFormula, board: Board) -> Findings:

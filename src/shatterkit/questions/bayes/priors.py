@@ -211,7 +211,7 @@ def _normal_breaks(means: Array, sds: Array, a: int, b: int) -> Array:
         peak += np.where(a * q - b * p > p * q * (p - means) / sds**2, step, -step)
         step /= 2
     width = 1 / np.sqrt(a * q * q + b * p * p + (p * q / sds) ** 2)
-    return peak[:, None] + width[:, None] * np.array([-8.0, -3, 0, 3, 8])
+    return peak[:, None] + width[:, None] * np.array([-12.0, -6, -2.8, 0, 2.8, 6, 12])
 
 
 def folded(prior: Any, below: Any = 0.5) -> Prior:
