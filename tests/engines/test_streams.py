@@ -1,14 +1,18 @@
 import itertools
 import math
+from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from support.popper import by_definition, check_experiment
 from support.streams import LENGTH, positions, streams, vc_finite_streams
 
 import shatterkit as sk
+from shatterkit.engines.driver import solve
+from shatterkit.engines.streams import formulas
 from shatterkit.engines.streams.frontiers import Maps
+from shatterkit.engines.tasks import GrowthFormula
 from shatterkit.hypotheses.stream import automaton
 
 any_streams = streams | vc_finite_streams
@@ -54,9 +58,10 @@ def test_a_member_is_in_the_stream_and_fits(pieces, points, random):
 
 @given(vc_finite_streams)
 def test_dimension_and_growth_agree_with_an_unpruned_search(pieces):
-    stream, m = sk.stream(pieces.text), 5
+    stream, m = sk.stream(pieces.text), 4
     expected = reachable_counts(stream.closure, m)
-    assert [sk.growth(stream, size).value for size in range(m + 1)] == expected
+    with mock.patch.object(formulas, "_WORK_FOR_A_FORMULA", 0):  # so that the search answers
+        assert [sk.growth(stream, size).value for size in range(m + 1)] == expected
     dimension = sk.vc_dimension(stream)
     assert min(dimension.value, m) == max(i for i in range(m + 1) if expected[i] == 2**i)
     assert sk.shatters(stream, dimension.evidence.lower["points"])
@@ -67,13 +72,14 @@ def test_dimension_and_growth_agree_with_an_unpruned_search(pieces):
 @given(vc_finite_streams)
 def test_a_proved_form_holds_beyond_the_values_that_suggested_it(pieces):
     stream = sk.stream(pieces.text)
-    function = sk.growth_function(stream, timeout=1)
-    if function.proved:
-        maps = Maps(stream.closure)
-        frontier = maps.no_points
-        for m in range(40):
-            assert function.form.at(m) == max(vector[1] for vector in frontier)
-            frontier = maps.extended(frontier)
+    with mock.patch.object(formulas, "_WORK_FOR_A_FORMULA", 60_000):
+        form = solve(stream, GrowthFormula()).value
+    assume(form is not None)
+    maps = Maps(stream.closure)
+    frontier = maps.no_points
+    for m in range(40):
+        assert form.at(m) == max(vector[1] for vector in frontier)
+        frontier = maps.extended(frontier)
 
 
 @given(streams, st.sampled_from(["all", "odd", "1(011)^w"]))

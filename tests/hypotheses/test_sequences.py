@@ -27,7 +27,15 @@ def test_periodic_positions(first, second):
 
 
 @pytest.mark.parametrize(
-    "where", ["Odds", "x mod 2 = 1", "exists z. x = 2z + 1", "0(10){1,2}(10)^w", slice(1, None, 2)]
+    "where",
+    [
+        "Odds",
+        "x mod 2 = 1",
+        "exists z. x = 2z + 1",
+        "0(10){1,2}(10)^w",
+        slice(1, None, 2),
+        sk.stream("(01)^w"),
+    ],
 )
 def test_ways_to_name_positions(where):
     assert sk.restrict(HEADS, where) == sk.restrict(HEADS, "(01)^w")
@@ -50,6 +58,7 @@ def test_finitely_many_positions_give_a_finite_class(where):
         (lambda: sk.restrict(sk.stream(".^w"), range(40)), "cannot be listed"),
         (lambda: sk.restrict(HEADS, "odd") | HEADS, "one domain"),
         (lambda: RAYS | HEADS, "one domain"),
+        (lambda: sk.restrict(HEADS, bool), "by a condition"),
         (lambda: sk.dual(HEADS), "not available"),
         (lambda: sk.family("limiting_frequency", r=2), "from 0 to 1"),
         (lambda: sk.co_surprise(HEADS, [0], within=BLOCKS), "undefined"),

@@ -3,13 +3,16 @@ import math
 from collections import Counter
 from fractions import Fraction
 
+import networkx as nx
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import finite
 from support.popper import by_definition, check_experiment
 
 import shatterkit as sk
+from shatterkit.engines.driver import solve
+from shatterkit.engines.falsification.tasks import UNCONDITIONAL
 
 RAYS = sk.hypothesis("x > y")
 INTERVALS = sk.hypothesis("phi(x; a, b) := a < x < b")
@@ -233,6 +236,23 @@ def test_homogeneous_structures(text, structure, observed, expected):
     assert found == expected
     assert sk.is_always_falsifiable(family) == (expected < INF)
     assert expected == INF or (found.refuting_outcomes() and sk.verify(sk.to_json(found)))
+
+
+GRAPH_ATOMS = ["E(x, a)", "~E(x, a)", "E(x, b)", "~E(x, b)", "x = a", "x != b", "E(a, b)"]
+
+
+@settings(max_examples=settings().max_examples // 4)
+@given(
+    st.lists(st.sampled_from(GRAPH_ATOMS), min_size=3, max_size=3),
+    st.sampled_from(["{} & {} & {}", "{} & {} | {}", "({} xor {}) & {}"]),
+    st.sampled_from(["random-graph", "triangle-free"]),
+)
+def test_graph_formulas_against_every_small_graph(atoms, shape, structure):
+    family = sk.hypothesis("phi(x; a, b) := " + shape.format(*atoms), over=structure)
+    graphs = [nx.graph_atlas(i) for i in range(1, 8 if structure == "random-graph" else 7)]
+    least = next((len(graph) for graph in graphs if not sk.shatters(family, graph)), 4)
+    found = solve(family, UNCONDITIONAL, until=lambda known: known.lower >= 4)
+    assert min(found.lower, 4) == least
 
 
 def test_sine_is_always_falsifiable_though_not_on_the_powers_of_two():

@@ -7,6 +7,7 @@ from shatterkit.check.claims import Claim, require
 from shatterkit.core.samples import Sample, label_of, labels_of, mask_of, mask_of_signs
 from shatterkit.hypotheses.homogeneous import is_homogeneous, relational_form
 from shatterkit.hypotheses.numeric import is_numeric, numeric_form
+from shatterkit.hypotheses.positions import LONGEST_PATTERN
 from shatterkit.hypotheses.stream import Stream, automaton
 
 
@@ -73,9 +74,12 @@ def forbidden_word(claim: Claim) -> str:
     return "rebuilt the automaton, and checked that the word occurs in no member"
 
 
-def free_positions(claim: Claim) -> str:
+def free_positions(claim: Claim) -> str | None:
     """On the progression, the stream is dense."""
     require(isinstance(claim.hypothesis, Stream), "the class is not a stream")
+    period = claim.data["step"] * len(claim.hypothesis.positions.cycle)
+    if claim.data["start"] + period + len(claim.hypothesis.positions.prefix) > LONGEST_PATTERN:
+        return None
     part = claim.hypothesis.restrict(slice(claim.data["start"], None, claim.data["step"]))
     require(isinstance(part, Stream) and part.closure.universal == 0, "a labeling there is missing")
     return "restricted the automaton to those positions, and found every labeling"

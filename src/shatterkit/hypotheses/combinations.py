@@ -100,7 +100,8 @@ def _domain(hypothesis: Hypothesis) -> object:
     if isinstance(leaf, Definable):
         names = {name: f"x{i}" for i, name in enumerate(leaf.x)}
         return leaf.structure, len(leaf.x), s.renamed(leaf.point_guard, names)
-    return getattr(leaf, "positions", None) or getattr(leaf, "domain", type(leaf))
+    names = [name for name in ("positions", "domain", "values") if hasattr(leaf, name)]
+    return getattr(leaf, names[0]) if names else type(leaf)
 
 
 def _on_one_domain(first: Hypothesis, second: Hypothesis) -> tuple[Hypothesis, Hypothesis]:

@@ -63,6 +63,12 @@ class SequenceClass(Hypothesis):
         return "" if self.positions == ALL else f", on {self.positions.text}"
 
     def restrict(self, where: Any) -> Hypothesis:
+        if isinstance(where, SequenceClass):  # a stream of one sequence marks a set
+            where = where.text
+        elif callable(where):
+            raise InputError(
+                "name the positions by a condition such as 'x mod 2 = 1', or list them"
+            )
         if isinstance(where, str | slice) and isinstance(self.positions, Periodic):
             common, _ = self.positions.meet(periodic(where))
             if common.infinite:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from shatterkit.core.errors import InputError, excerpt, printable
@@ -74,11 +74,21 @@ def _read(path: str | os.PathLike[str], hypothesis: Hypothesis, label: str | Non
     table = read_table(path, names={name.lower() for name in names})
     if not table.rows:
         raise InputError(f"{printable(str(path))} has no rows of data")
-    width = _width(table)
-    for row in table.rows:
-        if len(row.cells) != width:
-            raise InputError(f"line {row.line}: expected {width} cells, found {len(row.cells)}")
-    return table
+    width, longest = _width(table), max([len(row.cells) for row in table.rows])
+    if longest > width:
+        raise _uneven(next(row for row in table.rows if len(row.cells) > width), width)
+    return replace(table, header=table.header[:longest]) if table.header else table
+
+
+def _uneven(row: Row, width: int) -> InputError:
+    return InputError(f"line {row.line}: expected {width} cells, found {len(row.cells)}")
+
+
+def _column(rows: Sequence[Row], column: int) -> list[str]:
+    try:
+        return [row.cells[column] for row in rows]
+    except IndexError:
+        raise _uneven(next(row for row in rows if len(row.cells) <= column), column + 1) from None
 
 
 def _width(table: Table) -> int:
@@ -143,19 +153,18 @@ def _point_columns(
 
 
 def _points(rows: Sequence[Row], columns: Sequence[int]) -> list[Any]:
-    cells = [[row.cells[column] for row in rows] for column in columns]
+    cells = [_column(rows, column) for column in columns]
     return cells[0] if len(columns) == 1 else list(zip(*cells, strict=True))
 
 
 def _labels(rows: Sequence[Row], column: int) -> tuple[bool, ...]:
-    meaning: dict[str, bool] = {}
-    for line, cells in rows:
-        if cells[column] not in meaning:
-            try:
-                meaning[cells[column]] = label_of(cells[column])
-            except InputError as error:
-                raise InputError(f"line {line}: {error}") from None
-    return tuple([meaning[row.cells[column]] for row in rows])
+    cells, meaning = _column(rows, column), {}
+    for cell in dict.fromkeys(cells):
+        try:
+            meaning[cell] = label_of(cell)
+        except InputError as error:
+            raise InputError(f"line {rows[cells.index(cell)].line}: {error}") from None
+    return tuple(map(meaning.__getitem__, cells))
 
 
 def _row_by_row(

@@ -9,6 +9,7 @@ from shatterkit.engines.tasks import Task
 from shatterkit.hypotheses.combinations import Combination
 
 _FIRST_SECONDS = 0.5
+_KEPT = ("points", "labeling", "subsample")
 
 
 def side_by_side(combination: Combination, task: Task) -> Iterator[list[Knowledge]]:
@@ -28,5 +29,5 @@ def side_by_side(combination: Combination, task: Task) -> Iterator[list[Knowledg
 
 def of_a_part(evidence: Evidence) -> Evidence:
     """A part's evidence as the combination's. Its checkers know only the part, so it has none."""
-    data = {key: evidence.data[key] for key in ("points", "labeling") if key in evidence}
+    data = {key: evidence.data[key] for key in _KEPT if key in evidence}
     return Evidence("part", evidence.template, data) if evidence.kind != "trivial" else evidence

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from shatterkit.check.problems.extensions import Search, Terms
+from shatterkit.core.errors import InternalError
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.jobs import checkpoint
 from shatterkit.core.samples import Sample
@@ -77,7 +78,8 @@ class _Problem:
         points: list[Terms] = list(search.known_points)
         for _ in self.labels:  # the same steps give the same variables, now without a member
             points.append(search.point(points))
-        assert search.diagram.check(facts)
+        if not search.diagram.check(facts):
+            raise InternalError("the proposed points break an axiom")
         found, elements = search.diagram.configuration([*itertools.chain(*points)])
         old = search.diagram.known.names
         fresh = (name for i in itertools.count(1) if (name := f"p{i}") not in old)
