@@ -10,8 +10,11 @@ from support import formulas
 import shatterkit as sk
 from shatterkit.core.errors import GiveUp
 from shatterkit.core.samples import labels_of
+from shatterkit.engines import tasks
 from shatterkit.engines.cells.traces import cell_traces
+from shatterkit.engines.driver import solve
 from shatterkit.hypotheses.numeric import numeric_form
+from shatterkit.logic.evaluation import holds
 
 # A tiny grid makes ties, collinear and cocircular points common.
 GRID = st.lists(st.tuples(st.integers(-1, 2), st.integers(-1, 2)), unique=True, max_size=5)
@@ -89,3 +92,30 @@ def test_points_in_general_position_meet_the_closed_forms():
     points = [(generator.randrange(10**9), generator.randrange(10**9)) for _ in range(65)]
     assert sk.count_traces(sk.family("half_spaces"), points) == 65**2 - 65 + 2
     assert sk.count_traces(sk.family("discs"), points) == sum(math.comb(65, i) for i in range(4))
+
+
+@pytest.mark.parametrize("shape", [*SHAPES, "a < x < a + c & b < y < b + c"])
+@pytest.mark.parametrize("flipped", [[], [17]])
+def test_many_points_get_parameters_or_a_refutation(shape, flipped):
+    family = sk.hypothesis(f"phi(x, y; a, b, c) := {shape}", "rcf")
+    points = list(itertools.product(range(-4, 5), repeat=2))
+    labels = [
+        holds(family.formula, {"x": x, "y": y, "a": 1, "b": -1, "c": 2}) != (i in flipped)
+        for i, (x, y) in enumerate(points)
+    ]
+    known = solve(family, tasks.Realize(family.sample(points), tuple(labels)))
+    if known.verdict:
+        member = family.present_member(known.evidence["member"])
+        formulas.assert_members_give_their_labelings(family, points, [(labels, member)])
+    else:
+        few = known.evidence["points"]
+        observed = [labels[points.index(point)] for point in few]
+        assert flipped and not formulas.satisfiable(formulas.labeled(family, few, observed))
+
+
+@pytest.mark.parametrize(("name", "sizes"), [("polynomials", {"d": 11}), ("intervals", {"k": 6})])
+def test_shattering_of_more_points_than_have_witnesses(name, sizes):
+    family = sk.family(name, **sizes)
+    assert sk.shatters(family, range(12))
+    too_many = sk.shatters(family, [*range(1, 40), 0])
+    assert not too_many and sk.verify(too_many)

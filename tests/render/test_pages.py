@@ -25,7 +25,7 @@ def test_the_page_is_self_contained_and_its_evidence_verifies(family):
 
 @pytest.mark.parametrize("name", ["discs", "boxes", "intervals"])
 def test_the_shading_contains_just_the_positive_points(name):
-    points = [0, 1, 2] if name == "intervals" else [(0, 0), (4, 1), (1, 4), (5, 5)]
+    points = [0, 1, 2] if name == "intervals" else [(0, 0), (6, 1), (1, 6), (2, 2)]
     picture = scene(sk.family(name), points, 60)
     for panel in (panel for panel in picture.panels if panel.possible):
         for place, sign in zip(picture.places, panel.signs, strict=True):

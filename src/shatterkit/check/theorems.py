@@ -7,6 +7,7 @@ import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from shatterkit.check.claims import Claim, require
 from shatterkit.core.growth import sauer_sum
@@ -32,11 +33,16 @@ class Features:
         split = polynomial.split(parameters)
         return Features(split.pop((), ZERO), tuple(split.values()))
 
+    def at(self, names: tuple[str, ...], point: tuple[Any, ...]) -> dict[int, Any]:
+        """The values of the f_i at a point."""
+        values = dict(zip(names, point, strict=True))
+        return dict(enumerate(feature.evaluate(values) for feature in self.varied))
+
     def span(self, *more: Polynomial) -> Span:
         return Span(feature.terms for feature in self.varied + more)
 
 
-def _essential(form: NumericForm) -> tuple[list[s.Formula], bool]:
+def essential_parts(form: NumericForm) -> tuple[list[s.Formula], bool]:
     """The conjuncts or disjuncts that relate points to parameters, and whether one has no point.
 
     One without parameters only removes points; one without the point only adds a constant member.
@@ -50,7 +56,7 @@ def _essential(form: NumericForm) -> tuple[list[s.Formula], bool]:
 
 def span_bound(form: NumericForm) -> Bound:
     """Dudley: the signs of f0 + V shatter at most dim V points."""
-    essential, switched = _essential(form)
+    essential, switched = essential_parts(form)
     if len(essential) != 1 or not isinstance(atom := essential[0], s.Sign):
         return None
     features = Features.of(atom.polynomial, form.y)
@@ -70,7 +76,7 @@ def is_chain(part: s.Formula, form: NumericForm) -> bool:
 
 def chain_bound(form: NumericForm) -> Bound:
     """To omit each of n points alone takes n conjuncts, if each has nested sets."""
-    essential, switched = _essential(form)
+    essential, switched = essential_parts(form)
     if not all(is_chain(part, form) for part in essential):
         return None
     bound = max(len(essential), int(switched))
@@ -85,7 +91,7 @@ def chain_bound(form: NumericForm) -> Bound:
 
 def size_bound(form: NumericForm) -> Bound:
     """A disjunction of equations with few roots defines small sets; dually, large ones."""
-    essential, switched = _essential(form)
+    essential, switched = essential_parts(form)
     wanted, size = s.NE if isinstance(form.formula, s.And) else s.EQ, 0
     for part in essential:
         if len(form.x) > 1 or not isinstance(part, s.Sign) or part.signs != wanted:
@@ -198,8 +204,7 @@ def _independent(claim: Claim) -> str:
     features = independent_features(form)
     require(features is not None, "the parameters do not reach every polynomial in the span")
     assert features is not None
-    points = (dict(zip(form.x, point, strict=True)) for point in sample)
-    span = Span(dict(enumerate(f.evaluate(point) for f in features.varied)) for point in points)
+    span = Span(features.at(form.x, point) for point in sample)
     require(
         span.dimension == len(sample) >= claim.value, "the features of the points are dependent"
     )

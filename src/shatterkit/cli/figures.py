@@ -31,7 +31,7 @@ def save_figure(path: Path | None, name: str, *arguments: Any) -> None:
 
         write_file(path, tikz(*arguments))
     elif suffix in _FORMATS:
-        from shatterkit.render import plot
+        import shatterkit.render.plot as plot
 
         write_file(path, plot.figure_bytes(getattr(plot, name)(*arguments), suffix))
     else:

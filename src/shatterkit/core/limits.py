@@ -12,4 +12,6 @@ SAMPLE_POINTS = 10_000_000
 # Evidence lists parameters for every labeling only up to this many points.
 WITNESSED_POINTS = 10
 # Memory that one list of traces may take.
-TRACE_BYTES = 2 * 1024**3
+TRACE_BYTES = 1024**3
+# Labels in the list of tuples that ``traces`` returns, at eight bytes each.
+LISTED_LABELS = 600_000_000

@@ -52,6 +52,10 @@ def tidy(number: Rational) -> Rational:
     return number.numerator if number.denominator == 1 else number
 
 
+def _ratio(numerator: int, denominator: int) -> Rational:
+    return numerator if denominator == 1 else Fraction(numerator, denominator)
+
+
 def decimal_literal(text: str) -> Rational:
     """The exact value of text such as ``3``, ``0.1`` or ``1e-3``."""
     match = _DECIMAL.fullmatch(text)
@@ -59,7 +63,7 @@ def decimal_literal(text: str) -> Rational:
         raise InputError(f"{excerpt(text)} is not a number")
     if max(len(text), abs(int(match[1] or 0))) > limits.LITERAL_DIGITS:
         raise InputError(f"{excerpt(text)} is past the limit of {limits.LITERAL_DIGITS} digits")
-    return int(text) if text.isdigit() else tidy(Fraction(*Decimal(text).as_integer_ratio()))
+    return int(text) if text.isdigit() else _ratio(*Decimal(text).as_integer_ratio())
 
 
 def exact_number(value: object) -> Value:
@@ -70,6 +74,8 @@ def exact_number(value: object) -> Value:
     """
     if type(value) is int:
         return value
+    if type(value) is float and math.isfinite(value):
+        return _ratio(*Decimal(repr(value)).as_integer_ratio())
     if isinstance(value, str):
         return _from_text(value.strip().replace("−", "-"))
     if isinstance(value, Fraction):

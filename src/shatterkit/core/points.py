@@ -13,6 +13,8 @@ def listed(items: Any, name: str) -> list[Any]:
     """The argument ``name`` as a list, refusing text, single values and endless iterators."""
     if hasattr(items, "to_numpy"):
         items = items.to_numpy()
+    if str(getattr(items, "dtype", "")) in ("int64", "float64"):
+        items = items.tolist()
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise InputError(f"{name} must be a list, not {excerpt(items)}")
     found = list(itertools.islice(items, limits.SAMPLE_POINTS + 1))
@@ -24,22 +26,23 @@ def listed(items: Any, name: str) -> list[Any]:
 def distinct_sample(points: Any, convert: Callable[[Any], Any]) -> Sample:
     """Convert each point. An error names the point; a repeated point is an error."""
     given: dict[Any, Any] = {}
-    for point in listed(points, "points"):
+    for count, point in enumerate(listed(points, "points"), 1):
         try:
             plain = convert(point)
         except InputError as error:
             raise InputError(f"point {excerpt(point)}: {error}") from None
-        if plain in given:
-            raise InputError(f"point {excerpt(point)} repeats the point {excerpt(given[plain])}")
-        given[plain] = point
+        earlier = given.setdefault(plain, point)
+        if len(given) < count:
+            raise InputError(f"point {excerpt(point)} repeats the point {excerpt(earlier)}")
     return Sample(given)
 
 
 def coordinates(point: Any, arity: int) -> tuple[Any, ...]:
     """The point's ``arity`` coordinates. A lone value is a point with one."""
     several = isinstance(point, tuple | list) or (
-        isinstance(point, Iterable)
-        and not isinstance(point, str | bytes | Mapping | set | frozenset)
+        not isinstance(point, int | float | str)
+        and isinstance(point, Iterable)
+        and not isinstance(point, bytes | Mapping | set | frozenset)
         and getattr(point, "ndim", 1) > 0
     )
     values = tuple(itertools.islice(point, arity + 1)) if several else (point,)

@@ -3,6 +3,7 @@
 Inside the package a labeling of n points is an ``int`` whose bit i is the label of point i.
 """
 
+import struct
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -33,7 +34,7 @@ def signs_of(mask: int, size: int) -> str:
 
 def labels_of(mask: int, size: int) -> tuple[bool, ...]:
     """The labeling as a tuple of ``bool``."""
-    return tuple(map("+".__eq__, signs_of(mask, size)))
+    return struct.unpack(f"{size}?", bin(mask | 1 << size)[:2:-1].encode().replace(b"0", b"\0"))
 
 
 def mask_of_signs(signs: object, size: int) -> int:

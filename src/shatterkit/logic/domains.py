@@ -13,7 +13,7 @@ class Domain(enum.Enum):
 
     @property
     def dense(self) -> bool:
-        return self in (Domain.RATIONALS, Domain.REALS)
+        return self._value_ in "QR"
 
     def contains(self, value: Value) -> bool:
         if isinstance(value, Algebraic):

@@ -26,21 +26,23 @@ class Linearization:
     centre: str | None = None  # a parameter that moves the ball off any finite set
 
     def original(self, values: Values, accept: Callable[[Values], bool]) -> Values:
-        """Old parameters for the new ``values``, which lie in an open cell if there is a radius.
+        """Old parameters for the new ``values``.
 
-        A radius is then rounded until ``accept`` finds the labeling unchanged.
+        A radius is rounded until ``accept`` finds the labeling unchanged.
         """
         old = values | {n: tidy(values[n] - p.evaluate(values)) for n, p in self.shifts.items()}
         if self.radius is None or self.centre is None:
             return old
         square, scale = old[self.radius], 1
         while True:
-            if square < 0:
-                old |= {self.radius: 0, self.centre: scale}
-            else:
-                old[self.radius] = tidy(Fraction(math.isqrt(int(square * scale * scale)), scale))
-            if accept(old):
-                return old
+            for upwards in (0, 1):
+                if square < 0:
+                    old |= {self.radius: 0, self.centre: scale}
+                else:
+                    below = math.isqrt(int(square * scale * scale))
+                    old[self.radius] = tidy(Fraction(below + upwards, scale))
+                if accept(old):
+                    return old
             scale *= 2
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from shatterkit.core import limits
 from shatterkit.core.answers import Quantity, Verdict
 from shatterkit.core.deadline import Deadline
 from shatterkit.core.errors import Undecided
@@ -70,6 +71,10 @@ def traces(
     """
     deadline = Deadline(timeout)
     masks = listed_traces(hypothesis, points, timeout)
+    if len(masks) * len(points) > limits.LISTED_LABELS:
+        raise Undecided(
+            f"the {len(masks):,} traces would not fit in memory; count_traces counts them"
+        )
     return [labels_of(mask, len(points)) for mask in _in_time(masks, deadline)]
 
 

@@ -82,7 +82,8 @@ def scene(hypothesis: Hypothesis, points: Any, timeout: float) -> Scene:
     title += f" ({len(panels)} labelings shown)" * (len(panels) < 1 << size)
     columns = 1 << (len(panels).bit_length() // 2)
     picture = Scene(title, (3.0, 3.0), columns, [], names, [], panels)
-    form = numeric_form(hypothesis) if is_numeric(hypothesis) else None
+    family: Any = hypothesis
+    form = numeric_form(family) if is_numeric(family) else None
     if form is None or len(form.x) > 2:
         _as_graph(picture, sample)
     else:
@@ -154,7 +155,9 @@ def _in_plane(picture: Scene, form: NumericForm, sample: Sample, members: list[A
             )
             for outline, offsets in zip(*contours.filled(0, np.inf), strict=True):
                 for start, end in itertools.pairwise(offsets):
-                    ring = Path(outline[start:end] * 40).cleaned(simplify=True).vertices[:-1] / 40
+                    # Simplifying drops what would move a line by less than a ninth of a unit.
+                    path = Path(outline[start:end] * 40).cleaned(simplify=True)
+                    ring = np.asarray(path.vertices)[:-1] / 40
                     panel.regions.append([(x, y) for x, y in ring.tolist()])
 
 

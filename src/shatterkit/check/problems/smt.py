@@ -3,7 +3,7 @@
 import itertools
 
 from shatterkit.check.problems.base import Problem
-from shatterkit.check.problems.symmetry import translations, twins
+from shatterkit.check.problems.symmetry import one_point_each, translations, twins
 from shatterkit.core.samples import Sample
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import smtlib
@@ -29,6 +29,10 @@ class SmtProblem(Problem):
             self._assert(f"(= {self._points[0][axis]} {smtlib.literal(0, form.domain)})")
         if self.singling:
             self._sort_by_parts()
+        elif not tolerant and (parts := one_point_each(form, size)):
+            self.require(mask := (1 << size) - 1 if isinstance(form.formula, s.Or) else 0)
+            for index, part in enumerate(parts):
+                self._assert(self._decides(part, mask, index))
         else:
             strict = len(form.x) == 1 and not tolerant
             for before, after in itertools.pairwise(self._points):

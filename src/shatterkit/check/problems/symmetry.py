@@ -1,5 +1,6 @@
 """Symmetries that are found from the formula, and that the problems break."""
 
+from shatterkit.check.theorems import essential_parts, size_bound
 from shatterkit.core.memo import remembered
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import syntax as s
@@ -19,6 +20,13 @@ def singling_parts(form: NumericForm) -> list[s.Formula]:
         return []
     flat = not any(isinstance(part, s.Connective) for part in formula.operands)
     return list(formula.operands) if flat else []
+
+
+def one_point_each(form: NumericForm, size: int) -> list[s.Formula]:
+    """Equations with one root each that are just enough for the points, which they then number."""
+    parts, switched = essential_parts(form)
+    bound = size_bound(form)
+    return parts if size > 1 and not switched and bound and bound[0] == len(parts) == size else []
 
 
 def _shape(node: s.Node) -> object:

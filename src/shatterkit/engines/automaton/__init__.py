@@ -21,6 +21,7 @@ ENGINES = [
     _engine("counting:growth", tasks.Growth),
     _engine("counting:vc_density", tasks.VcDensity, cost=1),
     _engine("samples:count_traces", tasks.CountTraces),
+    _engine("samples:shatters", tasks.Shatters),
     _engine("samples:realize", tasks.Realize),
     _engine("samples:traces", tasks.Traces, cost=30),
 ]

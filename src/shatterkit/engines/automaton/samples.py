@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from shatterkit.core import limits
 from shatterkit.core.errors import GiveUp
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.jobs import checkpoint
@@ -18,7 +19,7 @@ from shatterkit.engines.automaton.counting import BOTH, advance, described, word
 from shatterkit.engines.cells.combination import check_room
 from shatterkit.engines.cells.traces import rational
 from shatterkit.engines.driver import solve
-from shatterkit.engines.engine import Board, Findings, constructed, exactly
+from shatterkit.engines.engine import Board, Findings, constructed, decided, exactly
 from shatterkit.engines.numeric import SolverRealize
 from shatterkit.hypotheses.definable import Definable
 from shatterkit.hypotheses.numeric import numeric_form
@@ -77,6 +78,26 @@ def count_traces(family: Definable, task: tasks.CountTraces, board: Board) -> Fi
         checkpoint()
         counts = advance(counts, moves, (None,) if index is None else BOTH)
     yield exactly(sum(counts.values()), evidence)
+
+
+def shatters(family: Definable, task: tasks.Shatters, board: Board) -> Findings:
+    """Follow all labelings at once, keeping one that reaches each state."""
+    automaton = trace_automaton(numeric_form(family))
+    if len(task.sample) <= limits.WITNESSED_POINTS or not automaton.gap:
+        return
+    line, reaching = Line(automaton, task.sample), {0: 0}
+    for moves, index in line.positions(line.order):
+        after = {}
+        for (state, mask), label in itertools.product(
+            reaching.items(), (None,) if index is None else BOTH
+        ):
+            mask |= bool(label) << (index or 0)
+            if label not in moves[state]:
+                yield findings.missing(task.sample, mask)
+                return
+            after[moves[state][label]] = mask
+        reaching = after
+    yield decided(True, findings.shattered(task.sample))
 
 
 def traces(family: Definable, task: tasks.Traces, board: Board) -> Findings:

@@ -62,7 +62,7 @@ class Arrangement:
     """Hyperplanes through the origin."""
 
     def __init__(self, rows: Sequence[Row], width: int) -> None:
-        self.size, self.width = len(rows), width
+        self.rows, self.size, self.width = rows, len(rows), width
         columns = [
             [*(row[j] for row in rows), *(int(i == j) for i in range(width))] for j in range(width)
         ]
@@ -105,9 +105,33 @@ class Arrangement:
             if (support := self._support(columns)) not in seen:
                 seen.add(support)
                 yield support, self._regions(columns, self.size, support)
-                for row in self._hyperplanes(columns, self.size) if faces else ():
-                    checkpoint()
-                    stack.append(_restricted(columns, row)[1])
+                if faces and len(columns) == 2:
+                    yield from self._rays(columns[0], columns[1], support)
+                    stack.append([])
+                elif faces:
+                    for row in self._hyperplanes(columns, self.size):
+                        checkpoint()
+                        stack.append(_restricted(columns, row)[1])
+
+    def _rays(
+        self, first: Column, second: Column, support: int
+    ) -> Iterator[tuple[int, dict[int, Recipe]]]:
+        """The lines that the rows cut in a plane, each as two opposite rays."""
+        positive, _, flips = sweep(first, second[: self.size])
+        lines = []
+        for rows in flips.values():
+            row = rows.bit_length() - 1
+            sign = 1 if second[row] > 0 else -1
+            lines.append((rows, positive & ~rows, sign * second[row], -sign * first[row]))
+            positive ^= rows
+        if level := support & ~self._support([second]):
+            lines.append((level, positive & ~level, 0, 1))
+        for rows, signs, a, b in lines:
+            rest = support ^ rows
+            yield (
+                rest,
+                {signs: (None, a, first, b, second), rest ^ signs: (None, -a, first, -b, second)},
+            )
 
     def _regions(self, columns: list[Column], limit: int, support: int) -> dict[int, Recipe]:
         """Regions of a subspace by their positive rows: at least one in each of the rows < limit.

@@ -12,6 +12,7 @@ from shatterkit.core.memo import cached_property
 from shatterkit.core.numbers import Rational, tidy
 from shatterkit.core.samples import Sample, mask_of
 from shatterkit.engines.cells.arrangement import Arrangement, Row, sweep
+from shatterkit.engines.cells.witnesses import has_common_side, simple_point
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import syntax as s
 from shatterkit.logic.evaluation import truth_table
@@ -23,7 +24,6 @@ from shatterkit.logic.polynomial import ZERO, Polynomial
 _LONGEST_PERIOD = 10_000
 _MOST_STEPS = 3 * 10**9
 _STEPS_PER_SOLVER_CALL = 3_000
-_SCALES = [1, 2, 4, 10, 100, 10**4, 10**8, 10**16]
 
 Atom = s.Sign | s.Divisible
 
@@ -97,9 +97,8 @@ class Cells:
             sign = 1 if atom.signs in (s.GE, s.LT) else -1
             rows = self.rows[first : first + (1 if constant else len(self.points))]
             oriented += [[sign * value for value in row[:-1]] for row in rows if any(row[:-1])]
-        for column in zip(*oriented, strict=True):
-            if min(column) > 0 or max(column) < 0:
-                return False
+        if oriented and has_common_side(oriented):
+            return False
         if self.block.linear.radius:
             raise GiveUp("a radius needs open cells")
         return bool(oriented)
@@ -190,7 +189,9 @@ class Cells:
             if len(names) == 1:
                 self._values[masks] = {names[0]: how}
             else:
-                values = dict(zip(names, self._rounded(self.arrangement.point(how)), strict=True))
+                point = self.arrangement.point(how)[self.arrangement.size :]
+                simple = simple_point(self.arrangement.rows, point, self.homogeneous)
+                values = dict(zip(names, simple, strict=True))
                 accept = functools.partial(self._gives, masks[0])
                 self._values[masks] = self.block.linear.original(values, accept)
         return self._values[masks]
@@ -200,21 +201,3 @@ class Cells:
         assert isinstance(atom, s.Sign)
         signs = [s.sign_bit(atom.polynomial.evaluate(point | values)) for point in self.points]
         return s.EQ not in signs and mask_of(bool(sign & atom.signs) for sign in signs) == mask
-
-    def _rounded(self, column: list[int]) -> list[Rational]:
-        """A point with short coordinates in the same cell."""
-        signs, width = (
-            [s.sign_bit(value) for value in column[: len(self.rows)]],
-            len(self.block.names),
-        )
-        point = column[self.arrangement.size :]
-        unit = (max(map(abs, point)) or 1) if self.homogeneous else point[-1]
-        for scale in [scale for scale in _SCALES if scale < unit]:
-            near = [(2 * value * scale + unit) // (2 * unit) for value in point[:width]] + [scale]
-            if all(
-                s.sign_bit(sum(map(int.__mul__, row, near))) == sign
-                for row, sign in zip(self.rows, signs, strict=True)
-            ):
-                point, unit = near, scale
-                break
-        return [tidy(Fraction(value, 1 if self.homogeneous else unit)) for value in point[:width]]

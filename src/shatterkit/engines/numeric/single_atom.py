@@ -5,12 +5,14 @@ import random
 from collections.abc import Iterator
 
 from shatterkit.check.theorems import independent_features
+from shatterkit.core import limits
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.growth import PolynomialForm, sauer_sum
-from shatterkit.core.samples import Sample
+from shatterkit.core.samples import Sample, labels_of, mask_of
 from shatterkit.engines import findings, tasks
-from shatterkit.engines.cells.traces import cell_traces
-from shatterkit.engines.engine import Board, Findings, at_least, constructed
+from shatterkit.engines.cells.traces import cell_traces, rational
+from shatterkit.engines.driver import solve
+from shatterkit.engines.engine import Board, Findings, at_least, constructed, decided
 from shatterkit.hypotheses.definable import Definable
 from shatterkit.hypotheses.numeric import numeric_form
 from shatterkit.logic import syntax as s
@@ -19,6 +21,7 @@ from shatterkit.logic.polynomial import ONE
 
 # Beyond this many points, the independence of their features is the shorter evidence.
 _MOST_WITNESSED = 6
+_INDEPENDENT = "{points} is shattered, since the polynomial takes any values there"
 
 
 def _small_points(arity: int) -> Iterator[tuple[int, ...]]:
@@ -39,8 +42,7 @@ def vc_dimension(family: Definable, task: tasks.VcDimension, board: Board) -> Fi
     dimension, span, points = features.span().dimension, Span(), []
     candidates = _small_points(len(form.x))
     while span.dimension < dimension:
-        values = dict(zip(form.x, point := next(candidates), strict=True))
-        if span.add(dict(enumerate(feature.evaluate(values) for feature in features.varied))):
+        if span.add(features.at(form.x, point := next(candidates))):
             points.append(point)
     sample = Sample(sorted(points))
     if dimension <= _MOST_WITNESSED:
@@ -48,8 +50,32 @@ def vc_dimension(family: Definable, task: tasks.VcDimension, board: Board) -> Fi
             dimension, findings.shattered(sample, cell_traces(form, sample, members=True))
         )
     else:
-        summary = "{points} is shattered, since the polynomial takes any values there"
-        yield at_least(dimension, Evidence("independent-features", summary, {"points": sample}))
+        yield at_least(
+            dimension, Evidence("independent-features", _INDEPENDENT, {"points": sample})
+        )
+
+
+def shatters(family: Definable, task: tasks.Shatters, board: Board) -> Findings:
+    """Independent features are shattered. Of a dependence and its opposite, one is no trace."""
+    form, sample = numeric_form(family), task.sample
+    features = independent_features(form)
+    if features is None or len(sample) <= limits.WITNESSED_POINTS or not rational(sample):
+        return
+    span = Span()
+    for index, point in enumerate(sample):
+        vector = features.at(form.x, point)
+        if (dependence := span.express(vector)) is not None:
+            positive = mask_of(dependence.get(i, 0) > 0 for i in range(index))
+            prefix = Sample(sample[: index + 1])
+            for mask in (positive, positive ^ (1 << len(prefix)) - 1):
+                if (
+                    solve(family, tasks.Realize(prefix, labels_of(mask, len(prefix)))).outcome
+                    is False
+                ):
+                    yield findings.missing(sample, mask)
+            return
+        span.add(vector)
+    yield decided(True, Evidence("independent-features", _INDEPENDENT, {"points": sample}))
 
 
 def growth_formula(family: Definable, task: tasks.GrowthFormula, board: Board) -> Findings:

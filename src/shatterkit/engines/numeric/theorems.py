@@ -2,8 +2,9 @@
 
 from shatterkit.check.theorems import THEOREMS, Features, trace_bound
 from shatterkit.core.evidence import Evidence
-from shatterkit.engines import tasks
-from shatterkit.engines.engine import Board, Findings, at_most, decided
+from shatterkit.core.samples import Sample
+from shatterkit.engines import findings, tasks
+from shatterkit.engines.engine import Board, Findings, at_least, at_most, decided
 from shatterkit.hypotheses.definable import Definable
 from shatterkit.hypotheses.numeric import numeric_form
 from shatterkit.logic import syntax as s
@@ -18,6 +19,11 @@ def nip(family: Definable, task: tasks.Nip, board: Board) -> Findings:
         yield decided(True, Evidence("classification", theory.statement, data))
 
 
+def nonempty(family: Definable, task: tasks.VcDimension, board: Board) -> Findings:
+    if family.parameter_guard == s.TRUE:
+        yield at_least(0, findings.shattered(Sample(), {0: (0,) * len(family.y)}))
+
+
 def upper_bounds(family: Definable, task: tasks.VcDimension, board: Board) -> Findings:
     for kind, theorem in THEOREMS.items():
         if bound := theorem(numeric_form(family)):
@@ -28,6 +34,12 @@ def upper_bounds(family: Definable, task: tasks.VcDimension, board: Board) -> Fi
 def growth_bound(family: Definable, task: tasks.Growth, board: Board) -> Findings:
     if traces := trace_bound(numeric_form(family)):
         yield at_most(traces(task.m), Evidence("counting", "by counting the atoms' sign patterns"))
+
+
+def count_bound(family: Definable, task: tasks.CountTraces, board: Board) -> Findings:
+    if family.parameter_guard == s.TRUE:
+        yield at_least(1, Evidence("member", "the class has a member"))
+    yield from growth_bound(family, tasks.Growth(len(task.sample)), board)
 
 
 def density_bound(family: Definable, task: tasks.VcDensity, board: Board) -> Findings:
