@@ -3,7 +3,7 @@
 from shatterkit.engines import tasks
 from shatterkit.engines.engine import Engine
 from shatterkit.engines.learning import FewestErrors
-from shatterkit.engines.stability.tasks import Ladder
+from shatterkit.engines.stability.witnesses import Ladder
 from shatterkit.hypotheses.conjunctions import Conjunctions
 
 

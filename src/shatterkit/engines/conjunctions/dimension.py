@@ -7,7 +7,7 @@ from shatterkit.core.samples import Sample
 from shatterkit.engines import findings, tasks
 from shatterkit.engines.driver import follow
 from shatterkit.engines.engine import Board, Findings, at_least, at_most, constructed, exactly
-from shatterkit.engines.stability.tasks import Ladder
+from shatterkit.engines.stability.witnesses import Ladder
 from shatterkit.hypotheses.conjunctions import Conjunctions
 
 
