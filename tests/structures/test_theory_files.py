@@ -189,6 +189,7 @@ def test_ways_to_give_a_chain(points):
         ("edges", "a b : F(a, b)", "not in the language"),
         ("edges", "a b : E(a, b", "expected a fact"),
         ("edges", [1, 1.0], "repeats"),
+        ("edges", None, "must be a list"),
         ("edges", {"vertices": []}, "keys"),
         ("edges", {"points": [7], "facts": nx.path_graph(2)}, "not a vertex"),
         ("edges", range(5_000), "limit"),
@@ -199,6 +200,11 @@ def test_ways_to_give_a_chain(points):
 def test_bad_configurations_are_refused(name, points, complaint):
     with pytest.raises(sk.InputError, match=complaint):
         sk.shatters(sk.family(name), points)
+
+
+def test_a_foreign_relation_names_its_structures():
+    with pytest.raises(sk.InputError, match="try equivalence or random-graph or"):
+        sk.hypothesis("E(x, y)", over="poset")
 
 
 def test_points_keep_their_configuration():

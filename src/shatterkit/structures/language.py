@@ -25,14 +25,15 @@ def check_language(parsed: Parsed, symbols: Set[str], name: str) -> None:
     relation, _, arity = symbol.rpartition("/")
     what = f"{relation} with {arity} arguments" if relation else _DESCRIPTIONS.get(symbol, symbol)
     message = f"{what} is not in the language of {name}"
-    hosts = [other for other in built_in_structures() if symbol in other.symbols]
-    if hosts:
-        best = max(
-            hosts,
-            key=lambda other: (
-                len(other.symbols & set(parsed.symbols)),
-                other.name[1] == name[1:2],
-            ),
+    fits = {
+        other.name: (
+            len(other.symbols & set(parsed.symbols)),
+            name.startswith("(") and other.name[:2] == name[:2],  # the same numbers
         )
-        message += f"; try {best.name}"
+        for other in built_in_structures()
+        if symbol in other.symbols
+    }
+    if best := [other for other, fit in fits.items() if fit == max(fits.values())]:
+        # Of the numeric structures the poorest will do; the others mean different things.
+        message += f"; try {best[0] if best[0].startswith('(') else ' or '.join(best)}"
     raise located(parsed.text, parsed.symbols[symbol], message)

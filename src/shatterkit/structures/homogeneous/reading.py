@@ -39,7 +39,7 @@ def read_sample(theory: Theory, given: Any, arity: int) -> Sample:
         points, facts = None, given
     stated = [] if facts is None else read_facts(theory, facts)
     vertices = _vertices(facts) if hasattr(facts, "adjacency") else []
-    if points is None:
+    if points is None and facts is not None:
         if arity > 1:
             raise InputError(
                 f"a point has {arity} coordinates, so list the points beside the facts, as in"
