@@ -27,11 +27,11 @@ from shatterkit.io.classes import read_graph
 # Sized so that the baseline needs over a second.
 SYNTHETIC = {
     "random, sparse": lambda: nx.fast_gnp_random_graph(30_000, 0.001, seed=7),
-    "random, dense": lambda: nx.gnp_random_graph(600, 0.08, seed=7),
+    "random, dense": lambda: nx.gnp_random_graph(500, 0.11, seed=7),
     "geometric": lambda: nx.random_geometric_graph(3000, 0.07, seed=7),
     "clustered": lambda: nx.random_partition_graph([80] * 40, 0.4, 0.003, seed=7),
     "power-law": lambda: nx.barabasi_albert_graph(25_000, 15, seed=7),
-    "small-world": lambda: nx.watts_strogatz_graph(5000, 36, 0.1, seed=7),
+    "small-world": lambda: nx.watts_strogatz_graph(6000, 40, 0.1, seed=7),
 }
 LARGE = """
 import resource, sys, time

@@ -97,6 +97,12 @@ def test_the_observation_graph_goes_both_ways():
     assert members(sk.from_bipartite(nx.path_graph(3), [0, 2])) == {frozenset({0, 2})}
 
 
+def test_a_finite_class_combines_with_conjunctions():
+    rules = sk.conjunctions({"size": ["small", "large"]})
+    both = sk.set_system([[("small",), ("large",)]])
+    assert (both & rules).size == 1 and (both | rules).size == 4
+
+
 def test_points_may_be_respelled():
     family = sk.set_system([[0.1], [Fraction(1, 3), (1, 2)], [np.int64(7)]])
     assert family.present(family.sample(["1/10", "1/3", ["1", "2"], "7"])) == [

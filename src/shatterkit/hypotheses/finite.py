@@ -92,6 +92,7 @@ class FiniteClass(Hypothesis):
         return other.on([other.domain.positions[name] for name in self.domain.names])
 
     def union(self, other: Hypothesis) -> Hypothesis:
+        other = _as_finite(other)
         if not isinstance(other, FiniteClass):
             return super().union(other)
         other = self._aligned(other)
@@ -102,6 +103,7 @@ class FiniteClass(Hypothesis):
         return self.complement().intersection(other.complement()).complement()
 
     def intersection(self, other: Hypothesis) -> Hypothesis:
+        other = _as_finite(other)
         if not isinstance(other, FiniteClass):
             return super().intersection(other)
         other = self._aligned(other)
@@ -204,6 +206,12 @@ class ListedClass(FiniteClass):
         from shatterkit.hypotheses.cofinite import AllExcept
 
         return AllExcept(self.domain, self)
+
+
+def _as_finite(other: Hypothesis) -> Hypothesis:
+    """A class of another kind that can list its members, such as conjunctions, as a listed one."""
+    listed = None if isinstance(other, FiniteClass) else getattr(other, "listed", None)
+    return other if listed is None else listed()
 
 
 def from_masks(

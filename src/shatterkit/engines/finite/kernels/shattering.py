@@ -27,6 +27,7 @@ EXHAUSTED, FOUND, STOPPED, OVER_BUDGET = range(4)
 _OUTER_CELLS = 1 << 30
 _SORTED_CELLS = 64
 _LOOKAHEAD = 4
+_DENSE_RATIO = 3
 _UNLIMITED = 1 << 62
 _MIXER = uint64(0x9E3779B97F4A7C15)
 
@@ -243,6 +244,7 @@ def _search(
     words, bits = np.zeros((depth, room + 1), uint32), np.zeros((depth, room + 1), uint64)
     cells = np.zeros((depth * most_cells, 3), int64)  # first entry, end, size
     lists = np.zeros((depth, len(points)), uint32)
+    totals = np.zeros(len(points), int64)
     lengths, cursor = np.zeros(depth, int64), np.zeros(depth, int64)
     roots, end = 1 + (heights[1] > 0), 0
     for root in range(roots):
@@ -292,18 +294,28 @@ def _search(
                 cells[made, 0], cells[made, 1], cells[made, 2] = start, end, half
                 kept, spread = uint64(0), uint64(half - 2 * need)
                 budget -= count
-                if end == start + 1:
+                if end == start + 1:  # most time goes to cells of one or two words
                     word, mask = words[child, start], bits[child, start]
                     for at in range(count):
                         lists[child, kept] = other = lists[source, at]
                         kept += uint64(uint64(ones(columns[word, other] & mask) - need) <= spread)
-                else:
+                elif end == start + 2:
+                    word, mask = words[child, start], bits[child, start]
+                    next_word, next_mask = words[child, start + 1], bits[child, start + 1]
                     for at in range(count):
                         lists[child, kept] = other = lists[source, at]
-                        total = 0
-                        for entry in range(uint64(start), uint64(end)):
-                            total += ones(columns[words[child, entry], other] & bits[child, entry])
+                        total = ones(columns[word, other] & mask)
+                        total += ones(columns[next_word, other] & next_mask)
                         kept += uint64(uint64(total - need) <= spread)
+                else:
+                    for entry in range(uint64(start), uint64(end)):
+                        word, mask = words[child, entry], bits[child, entry]
+                        for at in range(count):
+                            totals[at] += ones(columns[word, lists[source, at]] & mask)
+                    for at in range(count):
+                        lists[child, kept] = lists[source, at]
+                        kept += uint64(uint64(totals[at] - need) <= spread)
+                        totals[at] = 0
                 count, source, flip, half = int64(kept), child, ~flip, size - half
                 if count < more:
                     break
@@ -368,6 +380,8 @@ def _from_anchor(sets_of: Lists, points_of: Lists, unit: Any, scratch: Scratch, 
             degrees += sets_of.starts[near[column] + 1] - sets_of.starts[near[column]]
     room = min(degrees, len(scratch.mark))
     budget = 8 * degrees if room * count <= _OUTER_CELLS else _UNLIMITED
+    if room <= _DENSE_RATIO * height and budget < _UNLIMITED:
+        budget = degrees // 8  # the class is dense, so the other sets prune as well
     outer, outer_height = rows, int64(0)
     while True:
         columns = np.zeros((inner_words + ((outer_height + 63) >> 6), count), uint64)
