@@ -35,6 +35,16 @@ def _atoms(node: s.Formula) -> list[s.Formula]:
     return s.atoms(node)
 
 
+def _independent_parts(
+    node: s.Formula, blocks: Callable[[s.Formula], list[int]]
+) -> list[s.Formula]:
+    """The operands of a connective, grouped so that no two groups share a block."""
+    if not isinstance(node, s.Connective):
+        return [node]
+    groups = linked(node.operands, blocks)
+    return [group[0] if len(group) == 1 else type(node)(tuple(group)) for group in groups]
+
+
 class Combination:
     """Parts that share no block are combined pairwise; a shared block is fixed in every way.
 
@@ -56,6 +66,20 @@ class Combination:
     def value(self, node: s.Formula) -> int:
         return int(truth_table(node, self.masks.__getitem__, self.full) & self.full)
 
+    def cases(self, node: s.Formula, fixed: frozenset[int] = frozenset()) -> int:
+        """At most how many cases ``traces`` goes through."""
+
+        def still_open(part: s.Formula) -> list[int]:
+            return [block for block in self.open_blocks(part) if block not in fixed]
+
+        if not (blocks := still_open(node)):
+            return 1
+        checkpoint()
+        if len(parts := _independent_parts(node, still_open)) > 1:
+            return sum(self.cases(part, fixed) for part in parts)
+        block = max(blocks, key=blocks.count)
+        return len(self.choices[block][1]) * self.cases(node, fixed | {block})
+
     def traces(self, node: s.Formula) -> Any:
         blocks = self.open_blocks(node)
         if not blocks:
@@ -63,11 +87,8 @@ class Combination:
         key = node, tuple(map(self.masks.get, _atoms(node)))
         if key in self.remembered:
             return self.remembered[key]
-        groups = [[node]]
-        if isinstance(node, s.Connective) and len(set(blocks)) > 1:
-            groups = linked(node.operands, self.open_blocks)
-        if len(groups) > 1:
-            found = self.combined(type(node), groups)
+        if len(parts := _independent_parts(node, self.open_blocks)) > 1:
+            found = self.combined(type(node), parts)
         else:
             found = self.by_cases(node, max(blocks, key=blocks.count), len(set(blocks)) == 1)
         if not any(key[1]):  # only parts that do not depend on a fixed block come back often
@@ -93,9 +114,8 @@ class Combination:
             del self.masks[atom]
         return found
 
-    def combined(self, kind: Any, groups: list[list[s.Formula]]) -> Any:
+    def combined(self, kind: Any, parts: list[s.Formula]) -> Any:
         absorbing = {s.And: 0, s.Or: self.full}.get(kind)
-        parts = [group[0] if len(group) == 1 else kind(tuple(group)) for group in groups]
         parts.sort(key=lambda part: bool(self.open_blocks(part)))
         found = self.traces(parts[0])
         for part in parts[1:]:

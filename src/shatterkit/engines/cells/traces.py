@@ -14,6 +14,8 @@ from shatterkit.logic import syntax as s
 from shatterkit.logic.evaluation import atom_holds
 from shatterkit.logic.orders import linked
 
+_CASES_PER_SOLVER_CALL = 10
+
 
 def rational(sample: Sample) -> bool:
     return not any(type(value) is Algebraic for point in sample for value in point)
@@ -55,7 +57,11 @@ def cell_traces(form: NumericForm, sample: Sample, members: bool = False) -> Any
         if atom.variables.isdisjoint(form.y)
     }
     choices = [(cells.block.atoms, list(cells.table)) for cells in blocks]
-    found = Combination(choices, fixed, len(sample), members).traces(form.formula)
+    combination = Combination(choices, fixed, len(sample), members)
+    entangled = combination.cases(form.formula) - sum(len(cells.table) for cells in blocks)
+    if entangled > _CASES_PER_SOLVER_CALL * max(1 << len(sample), 32):
+        raise GiveUp("the blocks are too entangled")
+    found = combination.traces(form.formula)
     if not members:
         return found
     default: dict[str, Any] = dict.fromkeys(form.y, 0)
