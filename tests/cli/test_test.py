@@ -78,6 +78,12 @@ def test_tables_as_people_save_them(table, text):
     assert (family.present(data.sample), data.labels) == ([(0, 0.5), (2, 3)], (True, False))
 
 
+def test_decimals_in_bulk_are_those_read_one_by_one(table):
+    family, cells = sk.hypothesis("x > y"), ["-0.50", "3.", "007", "-0", "2.000", "0.1", "12.125"]
+    data = read_observations(table("".join(f"{cell},1\n" for cell in cells)), family)
+    assert repr(data.sample) == repr(family.sample(cells))
+
+
 def test_points_alone_pass_over_labels(table):
     assert read_unlabeled(table(labeled("01")), sk.hypothesis("x > y")) == ["0.5", "1.5"]
 

@@ -1,5 +1,6 @@
 """shatterkit test"""
 
+import gc
 import sys
 
 import click
@@ -39,7 +40,11 @@ def command(
     without seeing any label.
     """
     deadline, tolerance = Deadline(timeout), level(epsilon)
-    data = read_observations(path, hypothesis, label_column=label, merge_repeats=merge_repeats)
+    gc.disable()  # a table makes no garbage, and the collector would walk it again and again
+    try:
+        data = read_observations(path, hypothesis, label_column=label, merge_repeats=merge_repeats)
+    finally:
+        gc.enable()
     with working():
         test = severe_test(
             hypothesis, data.sample, data.labels, tolerance, timeout=deadline.remaining

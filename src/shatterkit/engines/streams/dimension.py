@@ -151,8 +151,9 @@ class _Search:
             checkpoint()
             skipped = len(passed)
             passed.add(current)
-            for states in current if len(current) > 1 else ():  # each set alone must survive
-                if not (yield frozenset([states]), count):
+            alone = [frozenset([states]) for states in current] if len(current) > 1 else []
+            for single in sorted(alone, key=self.bound):  # each set alone must survive
+                if self.best.get(single, (0,))[0] < count and not (yield single, count):
                     break
             else:
                 after = self.picked(current)

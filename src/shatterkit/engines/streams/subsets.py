@@ -38,7 +38,7 @@ class Subsets:
         kept: list[int] = []
         for states in sorted(covered, key=lambda states: covered[states].bit_count()):
             outside = ~covered[states]
-            if all(other & outside for other in kept):
+            if all(map(outside.__and__, kept)):
                 kept.append(states)
         return frozenset(kept)
 
