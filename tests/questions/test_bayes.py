@@ -108,6 +108,7 @@ def test_logarithms_never_overflow():
     n = 10**9
     assert B.log_factor(n, n, B.uniform()) == near(n * math.log(2) - math.log(n + 1), 1e-14)
     assert B.factor(n, n, B.uniform()) == math.inf
+    assert math.isfinite(B.log_factor(10**15, 10**15, B.beta(1e-4, 1e-4)))
     assert B.factor(n, n, B.uniform(0.5, 1), against=B.uniform()) == near(2)
 
 

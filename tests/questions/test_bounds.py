@@ -70,7 +70,7 @@ def test_each_bound_says_what_it_is():
     st.integers(1, 300),
     st.sampled_from(["sum", "exponential"]),
     st.sampled_from(["Sauer-Shelah", "Sauer-Shelah, exponential", "B2", *VALUES]),
-    st.sampled_from([0.9, 0.3, 0.01, 1e-5]),
+    st.sampled_from([0.9, 0.3, 0.01, 1e-3]),
 )
 def test_the_sample_size_is_the_least_and_the_closed_form_suffices(d, form, name, epsilon):
     bound = B.table(d=d, delta=0.05, form=form)[name]

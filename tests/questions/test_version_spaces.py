@@ -179,6 +179,12 @@ def test_a_huge_class_of_conjunctions_is_never_listed():
     dimension = sk.vc_dimension(family)
     assert (dimension.value, family.size) == (40, 6**40 + 1)
     assert sk.shatters(family, dimension.evidence.lower["points"][:6])
+    ladder = sk.ladder(family, 41)
+    points, members = ladder.points, ladder.members
+    fits = [
+        [all(c in (sk.ANY, v) for c, v in zip(m, p, strict=True)) for m in members] for p in points
+    ]
+    assert fits == [[i <= j for j in range(41)] for i in range(41)]
     with pytest.raises(sk.InputError, match="too many to list"):
         sk.dual(family)
 

@@ -163,7 +163,7 @@ def beta(a: Any, b: Any) -> Prior:
     def log_density(odds: Array, _: Array) -> Array:
         return log_kernel(first, second, odds) - log_kernel(1, 1, odds)
 
-    piece = Piece(log_density, lambda k, n: quadrature.kernel_breaks(first + k, second + n - k))
+    piece = Piece(log_density, lambda k, n: quadrature.kernel_breaks(first + k, second + (n - k)))
     return Prior(_text("beta", first, second), pieces=(piece.normalized(),))
 
 
