@@ -117,7 +117,8 @@ def test_the_word_boundary(size):
 def test_power_sets_and_complements_are_never_listed():
     everything = sk.power_set(range(2000))
     assert sk.vc_dimension(everything) == sk.littlestone_dimension(everything) == 2000
-    assert sk.ladder_index(everything) == 2000
+    assert sk.verify(sk.ladder_index(everything)) and sk.ladder_index(everything) == 2000
+    assert sk.ladder(everything, 2).members == [{0}, {0, 1}]
     assert sk.growth(everything, 500) == sk.count_traces(everything, range(500)) == 2**500
     others = sk.complement(sk.set_system([[], [7], [8]], range(2000)))
     assert sk.vc_dimension(others) == 1999

@@ -151,9 +151,7 @@ def depth(family: AllExcept, task: tasks.Task, board: Board) -> Findings:
         summary = "each branch of a tree needs a member of its own"
         yield at_most(family.size.bit_length() - 1, Evidence("finite-counting", summary))
     known = solve(family, tasks.VcDimension())
-    yield at_least(
-        known.lower, Evidence("finite-dimension", f"the VC dimension is at least {known.lower}")
-    )
+    yield at_least(known.lower, known.lower_evidence)
     if ladder and (order := _chain(_lacking(family), size)) is not None:
         summary = "every initial part of {points} is a member"
         yield at_least(size, Evidence("finite-chain", summary, {"points": order}))
