@@ -101,7 +101,7 @@ class Lesson:
             general = general_size
             if not isinstance(general_size, Missing):
                 general = ask(space, lambda s: s.general)
-            size, specific = ask(space, lambda s: s.size, 0.5), ask(space, lambda s: s.specific)
+            size, specific = ask(space, lambda s: s.size, 0.2), ask(space, lambda s: s.specific)
             return State(count, size, specific, general, general_size)
 
         finite, examples = isinstance(whole.hypothesis, Conjunctions | FiniteClass), whole.examples
