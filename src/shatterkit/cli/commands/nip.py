@@ -1,17 +1,16 @@
 """shatterkit nip"""
 
-import sys
-from collections.abc import Callable
 
 import click
 
 from shatterkit.cli.hypotheses import hypothesis_argument
-from shatterkit.cli.output import UNSETTLED, finish, format_options, show, timeout_option, working
+from shatterkit.cli.output import finish, format_options, show, timeout_option, working
 from shatterkit.core.answers import Answer
 from shatterkit.core.deadline import Deadline
 from shatterkit.hypotheses.base import Hypothesis
 from shatterkit.questions.dimensions import is_nip, is_stable, ladder_index, littlestone_dimension
-from shatterkit.questions.saving import key_of
+
+_STABLE_SECONDS = 10.0
 
 
 @click.command("nip")
@@ -20,16 +19,20 @@ from shatterkit.questions.saving import key_of
 @timeout_option()
 @format_options
 def command(hypothesis: Hypothesis, dimensions: bool, timeout: float, style: str) -> None:
-    """Whether the formula is NIP, and whether it is stable."""
-    deadline, answers = Deadline(timeout), dict[str, Answer]()
-    questions: list[Callable[..., Answer]] = [is_nip, is_stable]
-    questions += [ladder_index, littlestone_dimension] * dimensions
+    """Whether the formula is NIP, and whether it is stable.
+
+    Without --dimensions, stability gets at most 10 seconds and does not set the exit status.
+    """
+    deadline = Deadline(timeout)
     with working():
-        for index, ask in enumerate(questions):
-            share = deadline.remaining / (len(questions) - index)
-            answers[key_of(ask.__name__)] = ask(hypothesis, timeout=share)
-    if dimensions:
+        answers: dict[str, Answer] = {"nip": is_nip(hypothesis, timeout=timeout)}
+        seconds = deadline.remaining if dimensions else min(deadline.remaining, _STABLE_SECONDS)
+        answers["stable"] = is_stable(hypothesis, timeout=seconds)
+        if dimensions:
+            answers["ladder_index"] = ladder_index(hypothesis, timeout=deadline.remaining / 2)
+            depth = littlestone_dimension(hypothesis, timeout=deadline.remaining)
+            answers["littlestone_dimension"] = depth
+    if dimensions or not answers["nip"].settled:
         finish(hypothesis, answers, style)
-    else:  # the exit status is that of the command's own question
+    else:
         show(hypothesis, answers, style)
-        sys.exit(0 if answers["nip"].settled else UNSETTLED)
