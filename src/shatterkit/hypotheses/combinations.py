@@ -100,8 +100,8 @@ def _domain(hypothesis: Hypothesis) -> object:
     if isinstance(leaf, Definable):
         names = {name: f"x{i}" for i, name in enumerate(leaf.x)}
         return leaf.structure, len(leaf.x), s.renamed(leaf.point_guard, names)
-    names = [name for name in ("positions", "domain", "values") if hasattr(leaf, name)]
-    return getattr(leaf, names[0]) if names else type(leaf)
+    fields = [name for name in ("positions", "domain", "values") if hasattr(leaf, name)]
+    return getattr(leaf, fields[0]) if fields else type(leaf)
 
 
 def _on_one_domain(first: Hypothesis, second: Hypothesis) -> tuple[Hypothesis, Hypothesis]:
