@@ -11,6 +11,7 @@ from .core.progress import progress as progress
 from .core.symbols import m as m
 from .hypotheses.base import Hypothesis as Hypothesis
 from .hypotheses.conjunctions import ANY as ANY
+from .hypotheses.conjunctions import NULL as NULL
 from .io.sweeps.sweep import sweep as sweep
 from .questions import bayes as bayes
 from .questions import bounds as bounds
@@ -21,6 +22,7 @@ from .questions.complements import co_surprise as co_surprise
 from .questions.complements import is_co_dense as is_co_dense
 from .questions.complements import is_dense as is_dense
 from .questions.complements import surprise_ratio_bound as surprise_ratio_bound
+from .questions.configurations import eliminate_quantifiers as eliminate_quantifiers
 from .questions.configurations import ladder as ladder
 from .questions.configurations import shattered_set as shattered_set
 from .questions.dimensions import is_nip as is_nip

@@ -19,12 +19,12 @@ import shatterkit as sk
 from shatterkit.structures.loading import THEORIES, built_in_structures, load_structure
 
 SLOW_SECONDS = 20
-WORDS = [
-    *["(", ")", "[", "]", "{", "}", ",", ";", ":", ":=", ".", "|", "&", "~", "^", "*", "+", "-", "/", "%", "<", "<=", "=", "!=", "->", "<->", "?", "0", "1", "2", "64", "1e9", "0.5", "x", "y", "z", "_", "'", '"', "\\", "#"],
-    *["exists", "forall", "mod", "abs", "min", "max", "xor", "true", "E(x,y)", "divides", "∃", "∀", "∧", "≤", "²", "₁", "φ", "ω", "^w", "{3}", "{2,9}", "{999}"],
-    *[r"\frac", r"\left|", r"\right|", r"\pmod", r"\text{", r"\alpha", r"\;", r"$", r"99999999999999999999", r"[[", r"]]", r"[a.b]", r"=", r"nan"],
-    *["\n", " ", "\0", "\ud800", "٣", "\x1b"],
-]
+SYMBOLS = r"""
+    ( ) [ ] { } , ; : := . | & ~ ^ * + - / % < <= = != -> <-> ? 0 1 2 64 1e9 0.5 x y z _ ' " \ #
+    exists forall mod abs min max xor true E(x,y) divides ∃ ∀ ∧ ≤ ² ₁ φ ω ^w {3} {2,9} {999}
+    \frac \left| \right| \pmod \text{ \alpha \; $ 99999999999999999999 [[ ]] [a.b] nan
+"""
+WORDS = [*SYMBOLS.split(), "\n", " ", "\0", "\ud800", "٣", "\x1b"]
 VALUES = [
     None,
     True,

@@ -42,6 +42,7 @@ class Algebraic:
 Value: TypeAlias = int | Fraction | Algebraic
 
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE]([+-]?[0-9]{1,9}))?")
+_SHORT_DECIMAL = re.compile(r"(-?[0-9]{1,30})(?:\.([0-9]{1,30}))?")
 _SQUARE_ROOT = re.compile(r"([+-]?)(?:sqrt\(([0-9]{1,50})\)|√([0-9]{1,50}))")
 _NEAR_ONE = re.compile(r"1 - ([0-9]+)/2\^([0-9]{1,8})")
 _LONGEST_PLAIN_BITS = 13_000  # Python refuses to convert more than 4,300 digits
@@ -76,6 +77,9 @@ def exact_number(value: object) -> Value:
         return value
     if type(value) is float and math.isfinite(value):
         return _ratio(*Decimal(repr(value)).as_integer_ratio())
+    if type(value) is str and (plain := _SHORT_DECIMAL.fullmatch(value)):
+        whole, places = plain.groups("")
+        return tidy(Fraction(int(whole + places), 10 ** len(places))) if places else int(whole)
     if isinstance(value, str):
         return _from_text(value.strip().replace("−", "-"))
     if isinstance(value, Fraction):

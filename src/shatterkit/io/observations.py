@@ -1,28 +1,20 @@
 """Tables of points, with or without the labels that were observed at them."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import Any
 
 from shatterkit.core.errors import InputError, excerpt, printable
-from shatterkit.core.numbers import tidy
 from shatterkit.core.samples import Sample, label_of
 from shatterkit.hypotheses.base import Hypothesis
-from shatterkit.hypotheses.numeric import is_numeric
 from shatterkit.io.points import arity_of
 from shatterkit.io.tables import Row, Table, read_table
-from shatterkit.logic.syntax import TRUE
 
 # In order of preference.
 _LABEL_NAMES = ("label", "labels", "class", "target", "outcome", "result", "observed", "y")
 _POINT_NAMES = ("point", "points", "position", "x")
 _ROW_NAMES = ("", "#", "id", "index", "row", "no", "no.", "nr", "unnamed: 0")
-
-_MOST_DIGITS = 30
-_PLAIN_DECIMAL = re.compile(rf"-?[0-9]{{1,{_MOST_DIGITS}}}(\.[0-9]{{0,{_MOST_DIGITS}}})?")
 
 
 @dataclass(frozen=True)
@@ -68,26 +60,9 @@ def read_observations(
     labels = _labels(table.rows, label)
     lines = tuple([row.line for row in table.rows])
     try:
-        sample = _plain_decimals(hypothesis, points) or hypothesis.sample(points)
-        return Observations(sample, labels, lines, points)
+        return Observations(hypothesis.sample(points), labels, lines, points)
     except InputError:
         return _row_by_row(hypothesis, points, labels, lines, merge_repeats)
-
-
-def _plain_decimals(hypothesis: Any, points: Sequence[Any]) -> Sample | None:
-    """The commonest large table, one column of distinct decimals, converted in bulk."""
-    if not (
-        is_numeric(hypothesis)
-        and hypothesis.structure.domain.dense
-        and (len(hypothesis.x), hypothesis.point_guard) == (1, TRUE)
-        and all(map(_PLAIN_DECIMAL.fullmatch, points))
-        and len(set(map(float, points))) == len(points)
-    ):
-        return None
-    scales = [10**places for places in range(_MOST_DIGITS + 1)]
-    parts = (point.partition(".") for point in points)
-    values = [Fraction(int(whole + rest), scales[len(rest)]) for whole, _, rest in parts]
-    return Sample(zip(map(tidy, values)))
 
 
 def _variables(hypothesis: Hypothesis) -> list[str]:

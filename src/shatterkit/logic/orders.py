@@ -67,6 +67,12 @@ def between(low: Rational | None, high: Rational | None, count: int = 1) -> list
     return list(range(first, first + count))
 
 
+def scaled_floor(value: Rational) -> int:
+    """A whole number that never falls as the value rises."""
+    numerator, denominator = value.as_integer_ratio()
+    return (numerator << 64) // denominator
+
+
 def sort_key(value: Rational) -> tuple[int, Rational]:
     """Sorts fractions exactly, and much faster than they sort themselves."""
-    return (value.numerator << 64) // value.denominator, value
+    return scaled_floor(value), value

@@ -93,6 +93,7 @@ _WRAPPED_WORD = re.compile(
     r"\\(?:text|textrm|textit|mathrm|mathit|operatorname)\{\s*([A-Za-z](?:[A-Za-z0-9']|\\_)*)\s*\}"
 )
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+|\.(?![0-9A-Za-z]))?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_MORE_NAMES = re.compile(r"([\w\s]{1,200})[.:]")
 _SUPERSCRIPT = re.compile(f"[{_SUPERSCRIPTS}]+")
 _MODULUS = re.compile(
     r"\(\s*(?:mod|\\b?mod|\\(?:text|mathrm|operatorname)\{\s*mod\s*\})(?![A-Za-z_])"
@@ -190,10 +191,10 @@ class _Scanner:
                 raise located(self.text, start, "expected a variable after the quantifier")
             self.tokens.append(word._replace(kind="BOUND"))
             self.position = word.end
-            following = self.text[self._skip_space() :][:200]
-            if following[:1] in (",", ".", ":"):
-                self.position += 1
-            if not following.startswith(",") and not re.match(r"([^\W\d]\w*\s*)+[.:]", following):
+            separator = self.text[self._skip_space() : self.position + 1]
+            self.position += separator in (",", ".", ":")
+            more = _MORE_NAMES.match(self.text, self.position) if separator.isalpha() else None
+            if separator != "," and not (more and _MEANING.keys().isdisjoint(more[1].split())):
                 return
 
     def _add(self, token: Token) -> None:

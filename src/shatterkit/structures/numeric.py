@@ -1,12 +1,13 @@
 """Structures whose elements are numbers."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from shatterkit.core.errors import GiveUp, InputError, Undecided
 from shatterkit.core.numbers import Algebraic, Value, exact_number, number_json, number_text
-from shatterkit.core.points import coordinates, distinct_sample
+from shatterkit.core.points import coordinates, distinct_sample, listed
 from shatterkit.core.samples import Sample
 from shatterkit.logic import syntax as s
 from shatterkit.logic.decision import is_true
@@ -36,6 +37,12 @@ class NumericStructure(Structure):
         return tuple(map(self.element, coordinates(point, arity)))
 
     def sample(self, points: Any, arity: int) -> Sample:
+        points = listed(points, "points")
+        if arity == 1 and self.domain.dense and {*map(type, points)} <= {int, float, str}:
+            # The commonest large sample. Floats are much quicker to tell apart than fractions.
+            with contextlib.suppress(ValueError, OverflowError):
+                if len(set(map(float, points))) == len(points):
+                    return Sample(zip(map(exact_number, points)))
         return distinct_sample(points, lambda point: self.point(point, arity))
 
     def present(self, sample: Sample) -> list[Any]:

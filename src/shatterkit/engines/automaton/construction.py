@@ -15,9 +15,9 @@ from shatterkit.core.errors import GiveUp
 from shatterkit.core.jobs import checkpoint
 from shatterkit.core.memo import remembered
 from shatterkit.core.numbers import Rational
-from shatterkit.engines.automaton.dfa import Dfa, minimal_dfa
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import syntax as s
+from shatterkit.logic.dfa import Dfa, minimal_dfa
 from shatterkit.logic.evaluation import holds
 from shatterkit.logic.normal import all_of, any_of, odd_of
 from shatterkit.logic.orders import Side, between, comparisons

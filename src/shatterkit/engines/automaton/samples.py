@@ -23,7 +23,7 @@ from shatterkit.engines.engine import Board, Findings, constructed, decided, exa
 from shatterkit.engines.numeric import SolverRealize
 from shatterkit.hypotheses.definable import Definable
 from shatterkit.hypotheses.numeric import numeric_form
-from shatterkit.logic.orders import sort_key
+from shatterkit.logic.orders import scaled_floor
 
 Moves = list[dict[Label, int]]
 
@@ -36,10 +36,15 @@ class Line:
             raise GiveUp("irrational points")
         self.automaton = automaton
         self.values: list[Rational] = [point[0] for point in sample]
-        keys = list(map(sort_key, self.values))
+        # Whole numbers sort much faster than fractions, and these nearly always differ.
+        keys: list[Any] = [scaled_floor(value) for value in self.values]
+        constants: list[Any] = [scaled_floor(value) for value in automaton.constants]
+        if len({*keys, *constants}) < len(keys) + len(constants):
+            keys = list(zip(keys, self.values, strict=True))
+            constants = list(zip(constants, automaton.constants, strict=True))
         self.order = sorted(range(len(keys)), key=keys.__getitem__)
         self.cells = [0] * len(keys)
-        if constants := list(map(sort_key, automaton.constants)):
+        if constants:
             self.cells = [
                 bisect.bisect_left(constants, k) + bisect.bisect(constants, k) for k in keys
             ]
@@ -62,9 +67,6 @@ class Line:
                 return index
             state = target
         return None
-
-
-_Line = Line
 
 
 def count_traces(family: Definable, task: tasks.CountTraces, board: Board) -> Findings:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from shatterkit.logic.omega.closure import members_of
+from shatterkit.logic.dfa import members_of
 from shatterkit.logic.orders import linked
 
 Cell: TypeAlias = tuple[int, int]

@@ -14,7 +14,8 @@ from shatterkit.engines.falsification.findings import safe_after, spaced
 from shatterkit.engines.streams.samples import described, surely_co_dense
 from shatterkit.hypotheses.positions import Periodic
 from shatterkit.hypotheses.stream import Stream
-from shatterkit.logic.omega.closure import Closure, members_of
+from shatterkit.logic.dfa import members_of
+from shatterkit.logic.omega.closure import Closure
 from shatterkit.logic.omega.graphs import shortest_word
 
 _LONGEST_FORBIDDEN = 10_000

@@ -28,7 +28,8 @@ from shatterkit.engines.streams.classification import free_ranks, infinite_dimen
 from shatterkit.engines.streams.samples import described
 from shatterkit.engines.streams.subsets import subsets_of
 from shatterkit.hypotheses.stream import Stream
-from shatterkit.logic.omega.closure import ANY_LETTER, Closure, members_of
+from shatterkit.logic.dfa import members_of
+from shatterkit.logic.omega.closure import ANY_LETTER, Closure
 
 _Family: TypeAlias = frozenset[int]
 # The letters skipped before a pick, and then the later picks. None is no picks.

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from shatterkit.core.jobs import checkpoint
 from shatterkit.core.memo import remembered
-from shatterkit.logic.omega.closure import DEAD, Closure, members_of
+from shatterkit.logic.dfa import members_of
+from shatterkit.logic.omega.closure import DEAD, Closure
 
 _MOST_COMPARED = 300
 

@@ -5,25 +5,16 @@ Traces depend on nothing else. A set of its states is a bit mask, and 0 means re
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from shatterkit.core.errors import GiveUp
 from shatterkit.core.jobs import checkpoint
 from shatterkit.core.memo import cached_property
+from shatterkit.logic.dfa import members_of, minimized
 from shatterkit.logic.omega.buchi import Buchi
 from shatterkit.logic.omega.graphs import components, shortest_word
 
 DEAD, ANY_LETTER = -1, 2
 MOST_STATES = 100_000
 _MOST_REMEMBERED_BITS = 2**30
-
-
-def members_of(states: int) -> Iterator[int]:
-    """The states in a mask."""
-    while states:
-        state = states.bit_length() - 1
-        yield state
-        states ^= 1 << state
 
 
 class Closure:
@@ -112,7 +103,9 @@ def closure_of(automaton: Buchi) -> Closure:
         rows.append((number[zero], number[one]))
         if len(queue) > MOST_STATES or stored > 200 * MOST_STATES:
             raise GiveUp("the deterministic automaton grows too large")
-    return Closure(_minimized(rows))
+    table = [{a: target for a, target in enumerate(row) if target != DEAD} for row in rows]
+    moves = minimized(table, set(range(len(rows)))).moves
+    return Closure([(row.get(0, DEAD), row.get(1, DEAD)) for row in moves])
 
 
 def _surely_universal(automaton: Buchi) -> frozenset[int]:
@@ -133,36 +126,3 @@ def _surely_universal(automaton: Buchi) -> frozenset[int]:
                 if not options[state][letter]:
                     failing.append(state)
     return frozenset(range(len(options))).difference(failing)
-
-
-def _minimized(rows: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Hopcroft's refinement. DEAD indexes the extra last state."""
-    sources: list[tuple[list[int], list[int]]] = [([], []) for _ in range(len(rows) + 1)]
-    for state, row in enumerate(rows):
-        for letter, target in enumerate(row):
-            sources[target][letter].append(state)
-    blocks, block_of, waiting = [set(range(len(rows))), {DEAD}], [0] * len(rows) + [1], [0]
-    while waiting:
-        checkpoint()
-        splitter = list(blocks[waiting.pop()])
-        for letter in (0, 1):
-            touched: dict[int, set[int]] = {}
-            for target in splitter:
-                for state in sources[target][letter]:
-                    touched.setdefault(block_of[state], set()).add(state)
-            for index, inside in touched.items():
-                if len(inside) < len(blocks[index]):
-                    smaller = (
-                        inside if 2 * len(inside) <= len(blocks[index]) else blocks[index] - inside
-                    )
-                    blocks[index] -= smaller
-                    for state in smaller:
-                        block_of[state] = len(blocks)
-                    waiting.append(len(blocks))
-                    blocks.append(smaller)
-    number, minimal = {block_of[DEAD]: DEAD}, list[tuple[int, int]]()
-    for state, row in enumerate(rows):
-        if block_of[state] not in number:
-            number[block_of[state]] = len(minimal)
-            minimal.append(row)
-    return [(number[block_of[zero]], number[block_of[one]]) for zero, one in minimal]

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from shatterkit.core.errors import GiveUp
 from shatterkit.core.jobs import checkpoint
-from shatterkit.logic.omega.closure import ANY_LETTER, Closure, members_of
+from shatterkit.logic.dfa import members_of
+from shatterkit.logic.omega.closure import ANY_LETTER, Closure
 
 _MOST_TRACE_BITS = 2**33
 

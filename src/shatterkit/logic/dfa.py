@@ -46,7 +46,7 @@ def minimal_dfa(
         """The moves from the whole closure of a state."""
         if state not in steps:
             row = steps[state] = dict[int, int]()
-            for source in _members(closures[state]):
+            for source in members_of(closures[state]):
                 for letter, target in edges[source]:
                     row[letter] = row.get(letter, 0) | closures[target]
             row.pop(_SILENT, None)
@@ -68,7 +68,7 @@ def minimal_dfa(
                 subsets.append(subset)
         table.append({letter: numbers[subset] for letter, subset in targets.items()})
     final = sum(1 << index for index, state in enumerate(states) if accepts(state))
-    dfa = _minimized(table, {index for index, subset in enumerate(subsets) if subset & final})
+    dfa = minimized(table, {index for index, subset in enumerate(subsets) if subset & final})
     names = list(letters)
     return Dfa(
         [{names[k]: target for k, target in row.items()} for row in dfa.moves], dfa.accepting
@@ -81,7 +81,8 @@ def _check_size(states: Sized) -> None:
         raise GiveUp("the automaton is too large")
 
 
-def _members(subset: int) -> Iterator[int]:
+def members_of(subset: int) -> Iterator[int]:
+    """The states in a bit mask."""
     while subset:
         yield (last := subset.bit_length() - 1)
         subset ^= 1 << last
@@ -101,7 +102,7 @@ def _closures(edges: list[list[tuple[int, int]]]) -> list[int]:
     return closures
 
 
-def _minimized(table: list[dict[Any, int]], accepting: set[int]) -> Dfa:
+def minimized(table: list[dict[Any, int]], accepting: set[int]) -> Dfa:
     """Hopcroft's refinement, on the states from which acceptance is possible."""
     incoming: list[list[tuple[Any, int]]] = [[] for _ in table]
     for state, row in enumerate(table):
