@@ -62,7 +62,8 @@ def eliminate_quantifiers(
     """The same family over a homogeneous structure, by a formula without quantifiers.
 
     >>> import shatterkit as sk
-    >>> eliminate_quantifiers(sk.hypothesis("exists z. E(x, z) & E(z, y)", over="triangle-free"))
+    >>> paths = sk.hypothesis("exists z. E(x, z) & E(z, y)", over="triangle-free")
+    >>> sk.eliminate_quantifiers(paths)
     phi(x; y) := ~E(x, y) over triangle-free
     """
     if not is_homogeneous(hypothesis):

@@ -1,6 +1,5 @@
 """shatterkit nip"""
 
-
 import click
 
 from shatterkit.cli.hypotheses import hypothesis_argument
