@@ -85,18 +85,13 @@ def test_orientations_allow_what_real_points_do_and_no_more(name, sizes, size):
 
 @FEWER
 @given(ORDER)
-def test_growth_is_the_best_over_all_small_samples(body):
+def test_growth_is_attained_and_z3_finds_no_more(body):
     family = sk.hypothesis(f"phi(x, y; a, b, c) := {body}")
-    value = sk.growth(family, 2, timeout=5)
-    grid = list(itertools.product(range(-2, 3), repeat=2))
-    if "0" not in body:
-        grid = list(itertools.product(range(4), repeat=2))
-    best = max(sk.count_traces(family, pair).value for pair in itertools.combinations(grid, 2))
-    assert best <= value.value
+    value = sk.growth(family, 2)
     assert sk.verify(value)
     labelings = list(itertools.product([False, True], repeat=2))
     points = [z3.Reals("p q"), z3.Reals("r t")]
-    assert not formulas.satisfiable(
+    assert False is formulas.satisfiable(
         z3.AtLeast(
             *(formulas.labeled(family, points, labels) for labels in labelings), value.value + 1
         )

@@ -107,7 +107,7 @@ def test_a_selector_step_by_step():
         (sk.set_system([{"a"}, {"b"}, {"c"}]), lambda x: False, True, 2),
         (sk.hypothesis("E(x, y)", over="triangle-free"), lambda x: False, False, 6),
     ],
-    ids=str,
+    ids=lambda value: "" if callable(value) else str(value),
 )
 def test_a_selector_against_a_world(family, world, refuted, rounds):
     record = sk.selector(family).run(world, rounds=6)

@@ -61,24 +61,28 @@ def test_witnesses_must_lie_in_the_structure():
 
 
 @pytest.mark.parametrize(
-    ("answer", "key", "changes"),
+    ("ask", "key", "changes"),
     [
-        (sk.shatters(INTERVALS, [0, 1, 2]), "shatters", {"value": True}),
-        (sk.shatters(INTERVALS, [0, 1]), "shatters", {"value": False}),
-        (sk.shatters(INTERVALS, [0, 1]), "shatters", {"arguments": {"points": [0, 1, 2]}}),
-        (sk.is_nip(INTERVALS), "nip", {"value": False}),
-        (sk.growth_function(INTERVALS), "growth", {"expr": "m + 1"}),
-        (sk.growth_function(sk.family("unit_intervals")), "growth", {"upper_bound": "2*m"}),
-        (sk.growth_function(sk.family("unit_intervals")), "growth", {"proved": True}),
-        (sk.growth(sk.family("boxes"), 5), "growth", {"lower": 32, "upper": 32}),
-        (sk.surprise(INTERVALS, range(4)), "surprise", {"lower": "6/16", "upper": "6/16"}),
-        (sk.severe_sample_size(INTERVALS, 0.05), "severe_sample_size", {"lower": 10, "upper": 10}),
-        (sk.vc_dimension(INTERVALS), "vc_dimension", {"upper": 3}),
+        (lambda: sk.shatters(INTERVALS, [0, 1, 2]), "shatters", {"value": True}),
+        (lambda: sk.shatters(INTERVALS, [0, 1]), "shatters", {"value": False}),
+        (lambda: sk.shatters(INTERVALS, [0, 1]), "shatters", {"arguments": {"points": [0, 1, 2]}}),
+        (lambda: sk.is_nip(INTERVALS), "nip", {"value": False}),
+        (lambda: sk.growth_function(INTERVALS), "growth", {"expr": "m + 1"}),
+        (lambda: sk.growth_function(sk.family("unit_intervals")), "growth", {"upper_bound": "2*m"}),
+        (lambda: sk.growth_function(sk.family("unit_intervals")), "growth", {"proved": True}),
+        (lambda: sk.growth(sk.family("boxes"), 5), "growth", {"lower": 32, "upper": 32}),
+        (lambda: sk.surprise(INTERVALS, range(4)), "surprise", {"lower": "6/16", "upper": "6/16"}),
+        (
+            lambda: sk.severe_sample_size(INTERVALS, 0.05),
+            "severe_sample_size",
+            {"lower": 10, "upper": 10},
+        ),
+        (lambda: sk.vc_dimension(INTERVALS), "vc_dimension", {"upper": 3}),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_each_kind_of_answer_is_accepted_until_it_is_changed(answer, key, changes):
-    document = saved(answer)
+def test_each_kind_of_answer_is_accepted_until_it_is_changed(ask, key, changes):
+    document = saved(ask())
     assert sk.verify(document)
     document[key].update(changes)
     assert not sk.verify(document)
@@ -94,7 +98,9 @@ def test_running_out_of_time_confirms_and_rejects_nothing():
     assert not sk.verify(sk.vc_dimension(sk.family("triangles")), timeout=0).decided
 
 
-@pytest.mark.parametrize("path", sorted(Path(__file__).with_name("saved").glob("*.json")), ids=str)
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).with_name("saved").glob("*.json")), ids=lambda path: path.name
+)
 def test_answers_saved_in_every_format_version_still_verify(path):
     assert sk.verify(path)
 

@@ -9,9 +9,10 @@ from shatterkit.core.errors import InputError, excerpt
 
 
 class Deadline:
-    """The moment ``timeout`` seconds from now."""
+    """The moment ``timeout`` seconds from now; never for ``None``."""
 
     def __init__(self, timeout: Any = math.inf) -> None:
+        timeout = math.inf if timeout is None else timeout
         if isinstance(timeout, bool) or not isinstance(timeout, Real) or not float(timeout) >= 0:
             raise InputError(f"timeout must be a number of seconds >= 0, not {excerpt(timeout)}")
         self._end: float = time.monotonic() + min(float(timeout), 1e12)

@@ -40,6 +40,8 @@ class Evidence:
             return self.presenter.present_member(value)
         if key == "members" and isinstance(value, Mapping):
             return {signs: self.presenter.present_member(m) for signs, m in value.items()}
+        if key == "members" and isinstance(value, list):
+            return list(map(self.presenter.present_member, value))
         return value
 
     def __contains__(self, key: str) -> bool:

@@ -193,6 +193,12 @@ def number_text(number: Extended | Algebraic) -> str:
     return f"{digits(number.numerator)}/{_power_or_digits(number.denominator)}"
 
 
+def counted(count: Extended, noun: str) -> str:
+    """A number of things, such as ``1 point`` or ``5,051 traces``."""
+    shown = f"{count:,}" if count < 2**64 else number_text(count)
+    return f"{shown} {noun}{'s' * (count != 1)}"
+
+
 def _power_or_digits(number: int) -> str:
     if number > 2**64 and number.bit_count() == 1:
         return f"2^{number.bit_length() - 1}"

@@ -50,6 +50,11 @@ class Board:
     upper: Extended
 
 
+def always(hypothesis: object) -> bool:
+    """For an engine that applies to every kind of hypothesis."""
+    return True
+
+
 @dataclass(frozen=True)
 class Engine:
     """An algorithm for one task.

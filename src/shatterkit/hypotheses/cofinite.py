@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from shatterkit.core.errors import InputError
+from shatterkit.core.numbers import counted
 from shatterkit.hypotheses import finite
 from shatterkit.hypotheses.base import Hypothesis
-from shatterkit.hypotheses.finite import LISTED_MEMBERS, FiniteClass, ListedClass, counted
+from shatterkit.hypotheses.finite import LISTED_MEMBERS, FiniteClass, ListedClass
 
 
 @dataclass(frozen=True, repr=False)

@@ -11,10 +11,11 @@ from typing import Any, TypeAlias
 
 from shatterkit.core.errors import InputError, excerpt
 from shatterkit.core.memo import cached_property
+from shatterkit.core.numbers import counted
 from shatterkit.core.points import coordinates, distinct_sample
 from shatterkit.core.samples import Sample, value_text
 from shatterkit.hypotheses.base import Hypothesis
-from shatterkit.hypotheses.finite import ListedClass, counted, from_masks
+from shatterkit.hypotheses.finite import ListedClass, from_masks
 from shatterkit.hypotheses.named_points import NamedPoints
 
 # The values that a conjunction demands, as {attribute: value} by position. None is the null one.

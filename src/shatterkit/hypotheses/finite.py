@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from shatterkit.core.errors import InputError, excerpt
+from shatterkit.core.numbers import counted
 from shatterkit.core.samples import Sample, mask_of
 from shatterkit.hypotheses.base import Hypothesis
 from shatterkit.hypotheses.named_points import NamedPoints, PointSet, json_name
@@ -18,10 +19,6 @@ if TYPE_CHECKING:  # numpy comes with the tables, and every question imports thi
 
 LISTED_MEMBERS = 1 << 22  # the most members that an operation may list
 _UNIONS_TRIED = 50_000_000
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from shatterkit.core.errors import InputError, excerpt, printable
-from shatterkit.hypotheses.finite import ListedClass, counted
+from shatterkit.core.numbers import counted
+from shatterkit.hypotheses.finite import ListedClass
 from shatterkit.hypotheses.incidence import Sparse
 from shatterkit.hypotheses.named_points import NamedPoints
 from shatterkit.io import graphs, matrices

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from shatterkit.core.errors import InputError, excerpt, printable
+from shatterkit.core.numbers import counted
 from shatterkit.core.samples import Sample, label_of
 from shatterkit.hypotheses.base import Hypothesis
 from shatterkit.io.points import arity_of
@@ -143,7 +144,7 @@ def _point_columns(
     if table.header and len(columns) > arity:
         columns = [c for c in columns if _names(table)[c].lower() not in _ROW_NAMES]
     if len(columns) != arity:
-        wanted = f"{arity} column{'s' * (arity > 1)} for the point" + " and a label" * labeled
+        wanted = f"{counted(arity, 'column')} for the point" + " and a label" * labeled
         hint = f"; name the point's columns {', '.join(variables or ['position'])} in a header"
         width = _width(table)
         raise InputError(

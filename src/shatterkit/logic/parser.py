@@ -364,7 +364,8 @@ class _Builder:
             return s.Minimum(arguments) if name == "min" else s.Maximum(arguments)
         if len(arguments) != 1:
             raise self.error(name, "abs takes one argument")
-        return self.arithmetic(s.Absolute(arguments[0]), "abs", name)
+        self.use("abs", name)
+        return s.Absolute(arguments[0])
 
 
 def _size(term: s.Node) -> tuple[int, int]:

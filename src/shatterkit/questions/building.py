@@ -12,7 +12,7 @@ from shatterkit.hypotheses.special import special_families
 from shatterkit.logic.printer import text_of
 from shatterkit.structures.base import Structure
 from shatterkit.structures.finite import field_named
-from shatterkit.structures.loading import built_in_structures, load_structure
+from shatterkit.structures.loading import catalog_names, load_structure
 from shatterkit.structures.templates import expand
 
 
@@ -77,17 +77,14 @@ def family(name: str, /, **sizes: Any) -> Hypothesis:
     phi(x; a1, b1, a2, b2) := a1 <= x <= b1 | a2 <= x <= b2 over (Q,<)
     """
     key = str(name).strip().lower().replace("-", "_").replace(" ", "_")
-    homes = {
-        entry.replace("_", ""): (structure, entry)
-        for structure in reversed(built_in_structures())
-        for entry in structure.examples
-    }
-    if key.replace("_", "") in homes:
-        return example(*homes[key.replace("_", "")], sizes)
+    homes = catalog_names()
+    for entry, home in homes.items():
+        if entry.replace("_", "") == key.replace("_", ""):
+            return example(load_structure(home), entry, sizes)
     specials = special_families()
     if key in specials:
         return specials[key].build(**_with_defaults(key, specials[key].sizes, sizes))
-    names = sorted([*(entry for _, entry in homes.values()), *specials])
+    names = sorted([*homes, *specials])
     similar = difflib.get_close_matches(key[:100], names)
     hint = (
         f"did you mean {' or '.join(similar)}?" if similar else "`shatterkit theories` lists them"

@@ -13,7 +13,7 @@ from shatterkit.core.errors import InputError
 from shatterkit.core.evidence import BoundsEvidence, Evidence
 from shatterkit.core.growth import AllLabelings, symbol_m
 from shatterkit.core.limits import DEFAULT_TIMEOUT
-from shatterkit.core.numbers import Extended, Rational, exact_rational, number_text
+from shatterkit.core.numbers import Extended, Rational, counted, exact_rational, number_text
 from shatterkit.engines import tasks
 from shatterkit.engines.driver import Knowledge, solve
 from shatterkit.engines.engine import at_least, at_most
@@ -106,10 +106,10 @@ class _SevereSize:
     def note(self, m: int, least: Extended, most: Extended) -> None:
         """Take in bounds on growth(m)."""
         if self.suffices(most, m):
-            summary = f"{m} points have at most {number_text(most)} traces"
+            summary = f"no sample of {m} has over {counted(most, 'trace')}"
             self.known = self.known.merged(at_most(m, Evidence("growth", summary)))
         elif not self.suffices(least, m):
-            summary = f"some {m} points have {number_text(least)} traces, too many"
+            summary = f"some sample of {m} has {counted(least, 'trace')}, too many"
             self.known = self.known.merged(at_least(m + 1, Evidence("growth", summary)))
 
     def start(self, deadline: Deadline, points: Extended) -> None:

@@ -20,7 +20,7 @@ from shatterkit.core.evidence import Evidence
 from shatterkit.core.growth import AllLabelings, GrowthFunction, PolynomialForm
 from shatterkit.core.limits import DEFAULT_TIMEOUT
 from shatterkit.core.memo import clear_cache
-from shatterkit.core.numbers import bound_from_json, number_text, whole_number
+from shatterkit.core.numbers import bound_from_json, counted, number_text, whole_number
 from shatterkit.core.samples import labels_of, mask_of_signs
 from shatterkit.engines import tasks
 from shatterkit.engines.driver import solve
@@ -83,7 +83,7 @@ def verify(answer: Any, *, timeout: float = DEFAULT_TIMEOUT) -> Verdict:
             f"{check.claim}: {check.how}" for check in checks if check.outcome is outcome
         ]:
             return Verdict(value, Evidence("checks", "; ".join(failed), {"checks": checks}))
-    evidence = Evidence("checks", f"{len(checks)} claims were confirmed", {"checks": checks})
+    evidence = Evidence("checks", f"confirmed {counted(len(checks), 'claim')}", {"checks": checks})
     return Verdict(True, evidence, assumptions=hypothesis.assumptions)
 
 

@@ -9,10 +9,9 @@ import click
 from shatterkit.core.answers import Answer, Quantity
 from shatterkit.core.errors import printable
 from shatterkit.core.latex import latex_text
-from shatterkit.core.numbers import number_json, number_latex, number_text
+from shatterkit.core.numbers import counted, number_json, number_latex, number_text
 from shatterkit.core.samples import value_text
 from shatterkit.hypotheses.base import Hypothesis
-from shatterkit.hypotheses.finite import counted
 from shatterkit.io.observations import Observations
 from shatterkit.questions.saving import document
 from shatterkit.questions.severity import SevereTest

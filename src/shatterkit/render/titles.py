@@ -58,7 +58,7 @@ def _surprise_row(function: GrowthFunction) -> Row:
         "Surprise",
         f"at least 1 - {numerator}/2^m" + (f" for m >= {start}" if start else ""),
         rf"S \ge 1 - \frac{{{bound.latex}}}{{2^m}}" + (rf" \quad (m \ge {start})" if start else ""),
-        ["on every sample of m points, at least this share of the labelings would refute it"],
+        ["the share of labelings of any m points that refute it"],
     )
 
 

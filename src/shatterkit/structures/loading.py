@@ -54,6 +54,11 @@ def built_in_structures() -> list[Structure]:
     return [_built_in(name) for name in _tables()]
 
 
+def catalog_names() -> dict[str, str]:
+    """For each example of theories/, the name of its structure."""
+    return {entry: name for name, table in _tables().items() for entry in table.get("examples", {})}
+
+
 def load_structure(over: object) -> Structure:
     """The structure that ``over`` names, or that the theory file at that path describes."""
     if isinstance(over, Structure):

@@ -1,9 +1,10 @@
 """The question "are some n points shattered?", relaxed to the labelings required so far."""
 
+import itertools
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from shatterkit.check.problems.symmetry import singling_parts
+from shatterkit.check.problems.symmetry import singling_parts, twins
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import syntax as s
 
@@ -20,7 +21,7 @@ class Problem(ABC):
 
     def __init__(self, form: NumericForm, size: int, tolerant: bool = False) -> None:
         self.form, self.size, self.tolerant = form, size, tolerant
-        self.singling = [] if tolerant else singling_parts(form)
+        self.singling: list[s.Formula] = [] if tolerant else singling_parts(form)
         self.labelings: list[int] = []
 
     def require(self, mask: int) -> None:
@@ -28,6 +29,7 @@ class Problem(ABC):
         if mask not in self.labelings:
             self.labelings.append(mask)
             self._require(mask)
+            self._order_twins(mask)
 
     @abstractmethod
     def _require(self, mask: int) -> None: ...
@@ -43,13 +45,29 @@ class Problem(ABC):
     def export(self) -> str:
         """The problem as SMT-LIB or DIMACS text."""
 
-    def singled_out(self, index: int) -> int:
-        """The labeling in which only this point fails the conjunction, or meets the disjunction."""
-        return (
-            1 << index if isinstance(self.form.formula, s.Or) else (1 << self.size) - 1 ^ 1 << index
-        )
+    @abstractmethod
+    def _decides(self, part: s.Formula, mask: int, index: int) -> Any:
+        """Under this labeling, the disjunct holds of the point or the conjunct fails."""
 
-    def decided_by_one_part(self, mask: int) -> list[int]:
-        """The points that a disjunction takes in, or a conjunction leaves out, under a labeling."""
+    @abstractmethod
+    def _implies_one(self, premise: Any, options: list[Any]) -> None:
+        """Assert that if the premise holds, so does one of the options."""
+
+    def _order_twins(self, mask: int) -> None:
         label = isinstance(self.form.formula, s.Or)
-        return [index for index in range(self.size) if mask >> index & 1 == label]
+        for first, second in twins(self.form):
+            earlier = []
+            for index in range(self.size):
+                if mask >> index & 1 == label:
+                    earlier.append(self._decides(first, mask, index))
+                    self._implies_one(self._decides(second, mask, index), earlier)
+
+    def _sort_by_parts(self) -> None:
+        others = 0 if isinstance(self.form.formula, s.Or) else (1 << self.size) - 1
+        decisive = []
+        for index in range(self.size):
+            self.require(mask := others ^ 1 << index)
+            decisive.append([self._decides(part, mask, index) for part in self.singling])
+        for before, after in itertools.pairwise(decisive):
+            for count, part in enumerate(after[:-1], 1):
+                self._implies_one(part, before[:count])

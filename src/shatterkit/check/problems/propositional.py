@@ -1,11 +1,9 @@
 """What the SAT encodings share."""
 
-import itertools
 from abc import abstractmethod
 from collections.abc import Callable
 
 from shatterkit.check.problems.base import Problem
-from shatterkit.check.problems.symmetry import twins
 from shatterkit.core.jobs import checkpoint
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import syntax as s
@@ -31,7 +29,6 @@ class SatProblem(Problem):
         """Add a copy of the parameters, whose guard holds unless the literal ``fails`` does."""
 
     def _decides(self, part: s.Formula, mask: int, index: int) -> int:
-        """The disjunct holds of the point, or the conjunct fails."""
         holds = self.cnf.encode(part, lambda atom: self._copies[mask](atom, index))
         return holds if isinstance(self.form.formula, s.Or) else -holds
 
@@ -44,20 +41,9 @@ class SatProblem(Problem):
             positive = bool(mask >> index & 1)
             leaf = lambda atom, index=index: atoms(atom, index)  # noqa: E731
             self.cnf.require(self.form.formula, leaf, positive, unless=fails)
-        for first, second in twins(self.form):
-            earlier = []
-            for index in self.decided_by_one_part(mask):
-                earlier.append(self._decides(first, mask, index))
-                self.cnf.add(-self._decides(second, mask, index), *earlier)
 
-    def _sort_by_parts(self) -> None:
-        decisive = []
-        for index in range(self.size):
-            self.require(mask := self.singled_out(index))
-            decisive.append([self._decides(part, mask, index) for part in self.singling])
-        for before, after in itertools.pairwise(decisive):
-            for count, part in enumerate(after[:-1], 1):
-                self.cnf.add(-part, *before[:count])
+    def _implies_one(self, premise: int, options: list[int]) -> None:
+        self.cnf.add(-premise, *options)
 
     def tolerate(self, failures: int) -> None:
         self._exceeds = self.cnf.counter(self._failures[self._counted :], failures, self._exceeds)

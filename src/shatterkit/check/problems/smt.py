@@ -3,7 +3,7 @@
 import itertools
 
 from shatterkit.check.problems.base import Problem
-from shatterkit.check.problems.symmetry import one_point_each, translations, twins
+from shatterkit.check.problems.symmetry import one_point_each, translations
 from shatterkit.core.samples import Sample
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import smtlib
@@ -61,16 +61,8 @@ class SmtProblem(Problem):
             self._assert(f"(or fails{mask} {smtlib.apply('and', conditions)})")
         else:
             self._assert(smtlib.apply("and", conditions))
-        for first, second in twins(self.form):
-            earlier = []
-            for index in self.decided_by_one_part(mask):
-                earlier.append(self._decides(first, mask, index))
-                self._assert(
-                    f"(=> {self._decides(second, mask, index)} {smtlib.apply('or', earlier)})"
-                )
 
     def _decides(self, part: s.Formula, mask: int, index: int) -> str:
-        """The disjunct holds of the point, or the conjunct fails."""
         form = self.form
         names = dict(
             zip(form.x + form.y, self._points[index] + self._parameters(mask), strict=True)
@@ -78,14 +70,8 @@ class SmtProblem(Problem):
         holds = smtlib.text_of(part, names, form.domain)
         return holds if isinstance(form.formula, s.Or) else f"(not {holds})"
 
-    def _sort_by_parts(self) -> None:
-        decisive = []
-        for index in range(self.size):
-            self.require(mask := self.singled_out(index))
-            decisive.append([self._decides(part, mask, index) for part in self.singling])
-        for before, after in itertools.pairwise(decisive):
-            for count, part in enumerate(after[:-1], 1):
-                self._assert(f"(=> {part} {smtlib.apply('or', before[:count])})")
+    def _implies_one(self, premise: str, options: list[str]) -> None:
+        self._assert(f"(=> {premise} {smtlib.apply('or', options)})")
 
     def tolerate(self, failures: int) -> None:
         """By a counter in clauses: the solver for polynomials has no cardinality constraints."""

@@ -52,7 +52,8 @@ def command(name: str | None, style: str) -> None:
         click.echo()
         classes_body = [[_call(entry, f.sizes), f.description] for entry, f in specials.items()]
         print_table(["class without a formula", "what it is"], classes_body)
-        click.echo("\n`shatterkit theories STRUCTURE` shows a structure's examples.")
+        click.echo("\n--over also takes GF(p) for a prime p, a graph file or a theory file.")
+        click.echo("`shatterkit theories STRUCTURE` shows a structure's examples.")
     else:
         _describe(entries[0])
         for call, description, formula in body:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from shatterkit.engines.engine import Engine
+from shatterkit.engines.engine import Engine, always
 from shatterkit.engines.falsification import tasks
 from shatterkit.engines.tasks import Task
 from shatterkit.hypotheses.cofinite import AllExcept
@@ -12,10 +12,6 @@ from shatterkit.hypotheses.finite import FiniteClass
 from shatterkit.hypotheses.homogeneous import is_homogeneous
 from shatterkit.hypotheses.numeric import is_numeric
 from shatterkit.hypotheses.special.sine import Sine
-
-
-def _always(hypothesis: object) -> bool:
-    return True
 
 
 def _finite(hypothesis: object) -> bool:
@@ -49,13 +45,13 @@ def _local(
 
 
 ENGINES = [
-    _local("experiments:refuted_already", tasks.PopperDimension, _always, 0),
+    _local("experiments:refuted_already", tasks.PopperDimension, always, 0),
     _local("finite:of_cofinite", tasks.PopperDimension, _cofinite, 5),
     _local("conjunctions:small_experiments", tasks.PopperDimension, _conjunctions, 5),
     _local("line:smallest_experiment", tasks.PopperDimension, _on_a_line, 5),
-    _local("finite:smallest_experiment", tasks.PopperDimension, _always, 10),
+    _local("finite:smallest_experiment", tasks.PopperDimension, always, 10),
     _local("interpolation:lower_bound", tasks.PopperDimension, is_numeric, 15),
-    _local("experiments:among_nearby_points", tasks.PopperDimension, _always, 20),
+    _local("experiments:among_nearby_points", tasks.PopperDimension, always, 20),
     Engine("falsification.solver:smallest_experiment", tasks.PopperDimension, is_numeric, 30),
     Engine(
         "falsification.homogeneous:smallest_experiment", tasks.PopperDimension, is_homogeneous, 30
@@ -68,16 +64,16 @@ ENGINES = [
         60,
         fallback=True,
     ),
-    _local("experiments:past_the_dimension", tasks.PopperDimension, _always, 40, fallback=True),
+    _local("experiments:past_the_dimension", tasks.PopperDimension, always, 40, fallback=True),
     _local("sine:always_falsifiable", tasks.AlwaysFalsifiable, _sine, 1),
     _local("sine:hereditarily_falsifiable", tasks.HereditarilyFalsifiable, _sine, 1),
-    _local("density:always_falsifiable", tasks.AlwaysFalsifiable, _always, 50),
-    _local("density:hereditarily_falsifiable", tasks.HereditarilyFalsifiable, _always, 50),
-    _local("density:co_dense", tasks.CoDense, _always, 50),
+    _local("density:always_falsifiable", tasks.AlwaysFalsifiable, always, 50),
+    _local("density:hereditarily_falsifiable", tasks.HereditarilyFalsifiable, always, 50),
+    _local("density:co_dense", tasks.CoDense, always, 50),
     _local("interior:too_few_members", tasks.CountInterior, _countable, 1),
     _local("interior:too_few_members", tasks.Interior, _countable, 1),
     _local("interior:count_in_finite", tasks.CountInterior, _finite, 5),
     _local("interior:decide_in_finite", tasks.Interior, _finite, 5),
-    _local("interior:count", tasks.CountInterior, _always, 50, fallback=True),
-    _local("interior:decide", tasks.Interior, _always, 50, fallback=True),
+    _local("interior:count", tasks.CountInterior, always, 50, fallback=True),
+    _local("interior:decide", tasks.Interior, always, 50, fallback=True),
 ]

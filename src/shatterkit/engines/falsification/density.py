@@ -19,7 +19,7 @@ from shatterkit.hypotheses.finite import ListedClass
 _EMPTY = Evidence("empty", "the class is empty, so it is refuted from the start")
 _VC_FINITE = Evidence(
     "vc-finite",
-    "the VC dimension d is finite, so any d + 1 further points are a crucial experiment",
+    "any d + 1 new points can refute it, for VC dimension d",
 )
 _MOST_LABELED = 300
 

@@ -42,7 +42,7 @@ def smallest_experiment(family: Definable, task: PopperDimension, board: Board) 
         yield crucial(outcome)
     size = len(ways[_DEAD]) if _DEAD in ways else math.inf
     if size:
-        yield none_smaller(size, "the automaton of all traces has no shorter way to die")
+        yield none_smaller(size, "by the automaton of all traces")
 
 
 def _along_the_line(automaton: TraceAutomaton, given: dict[Any, bool]) -> Iterator[_Ways]:

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.jobs import Status, checkpoint, slice_left
+from shatterkit.core.numbers import counted
 from shatterkit.core.samples import Sample
 from shatterkit.core.worker import in_worker
 from shatterkit.engines import tasks
@@ -16,7 +17,7 @@ from shatterkit.engines.finite.columns import columns_of
 from shatterkit.engines.finite.samples import shattered
 from shatterkit.engines.finite.sharing import shared
 from shatterkit.engines.turns import Turns
-from shatterkit.hypotheses.finite import ListedClass, counted
+from shatterkit.hypotheses.finite import ListedClass
 
 # The cells and the seconds up to which Python tries, before and after the kernels are loaded.
 _PYTHON_LIMITS = {False: (1 << 22, 0.3), True: (1 << 14, 0.002)}

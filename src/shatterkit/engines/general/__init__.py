@@ -3,12 +3,8 @@
 from typing import Any
 
 from shatterkit.engines import tasks
-from shatterkit.engines.engine import Engine
+from shatterkit.engines.engine import Engine, always
 from shatterkit.hypotheses.numeric import is_numeric
-
-
-def _always(hypothesis: object) -> bool:
-    return True
 
 
 def _unless_numeric(hypothesis: Any) -> bool:
@@ -17,7 +13,7 @@ def _unless_numeric(hypothesis: Any) -> bool:
 
 
 def _derived(target: str, task: type[tasks.Task], cost: int, fallback: bool = True) -> Engine:
-    applies = _unless_numeric if target.startswith("samples:") else _always
+    applies = _unless_numeric if target.startswith("samples:") else always
     return Engine(f"general.{target}", task, applies, cost, local=True, fallback=fallback)
 
 

@@ -6,6 +6,7 @@ import math
 from shatterkit.check.problems.extensions import Shattering
 from shatterkit.check.problems.recipes import INDEPENDENCE, recipe_for
 from shatterkit.core.evidence import Evidence
+from shatterkit.core.numbers import counted
 from shatterkit.core.samples import signs_of
 from shatterkit.engines import tasks
 from shatterkit.engines.engine import Board, Findings, at_least, at_most
@@ -31,9 +32,7 @@ def vc_dimension(family: Definable, task: tasks.VcDimension, board: Board) -> Fi
             problem.demand(found)
             labelings.append(signs_of(found, size))
         else:
-            summary = (
-                f"the axioms allow no shattered configuration of {size} point{'s' * (size > 1)}"
-            )
+            summary = f"the axioms allow no shattered configuration of {counted(size, 'point')}"
             data = {"size": size, "labelings": labelings}
             evidence = Evidence("no-configuration", summary if size else "the class is empty", data)
             yield at_most(size - 1, evidence)

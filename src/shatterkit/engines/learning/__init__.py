@@ -6,7 +6,7 @@ from typing import Any
 
 from shatterkit.core.numbers import Extended
 from shatterkit.core.samples import Sample
-from shatterkit.engines.engine import Engine
+from shatterkit.engines.engine import Engine, always
 from shatterkit.engines.tasks import Task
 from shatterkit.hypotheses.numeric import is_numeric
 from shatterkit.hypotheses.stream import Stream
@@ -35,10 +35,6 @@ def _on_a_line(hypothesis: Any) -> bool:
     return is_numeric(hypothesis) and len(hypothesis.x) == 1
 
 
-def _always(hypothesis: object) -> bool:
-    return True
-
-
 def _stream(hypothesis: object) -> bool:
     return isinstance(hypothesis, Stream)
 
@@ -51,7 +47,7 @@ ENGINES = [
     _engine("line:over_order", _on_a_line, 5, share=50),
     _engine("line:in_stream", _stream, 5, share=50),
     _engine("ranges:fewest_errors", is_numeric, 10, share=8),
-    _engine("general:by_conflicts", _always, 15, share=0.5),
-    _engine("general:by_listing", _always, 20, share=4),
+    _engine("general:by_conflicts", always, 15, share=0.5),
+    _engine("general:by_listing", always, 20, share=4),
     _engine("solver:fewest_errors", is_numeric, 30, share=1, local=False),
 ]

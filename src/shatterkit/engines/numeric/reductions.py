@@ -57,7 +57,7 @@ def on_finite_domain(family: Definable, task: tasks.Task, board: Board) -> Findi
             data = {"points": Sample(domain[index] for index in evidence.data["points"])}
             yield at_least(known.lower, Evidence("finite-domain", evidence.template, data))
         if known.upper_evidence is not TRIVIAL:
-            summary = f"on the {len(domain)} points of the domain, {known.upper_evidence.template}"
+            summary = f"on its finite domain, {known.upper_evidence.template}"
             yield at_most(known.upper, Evidence("finite-domain", summary))
         if known.settled:
             yield at_least(known.lower, Evidence("finite-domain", evidence.template))

@@ -3,7 +3,7 @@
 import math
 
 from shatterkit.engines import tasks
-from shatterkit.engines.engine import Engine
+from shatterkit.engines.engine import Engine, always
 from shatterkit.engines.stability.witnesses import Ladder, ShatteredSet
 from shatterkit.hypotheses.base import Hypothesis
 from shatterkit.hypotheses.definable import Definable
@@ -23,10 +23,6 @@ def _may_have_ip(hypothesis: Hypothesis) -> bool:
     if isinstance(hypothesis, Definable):
         return is_numeric(hypothesis) and not hypothesis.structure.classification.nip
     return _infinite(hypothesis)
-
-
-def _always(hypothesis: Hypothesis) -> bool:
-    return True
 
 
 _ORDER_TASKS = (tasks.Stable, tasks.LadderIndex, tasks.LittlestoneDimension)
@@ -52,9 +48,9 @@ ENGINES = [
         50,
         local=True,
     ),
-    Engine("stability.implications:set_by_dimension", ShatteredSet, _always, 60, local=True),
+    Engine("stability.implications:set_by_dimension", ShatteredSet, always, 60, local=True),
     Engine("stability.curves:ladder", Ladder, is_numeric, 30),
     Engine("stability.implications:ladder_by_shattering", Ladder, _may_have_ip, 50, local=True),
-    Engine("stability.implications:ladder_by_index", Ladder, _always, 60, local=True),
+    Engine("stability.implications:ladder_by_index", Ladder, always, 60, local=True),
     Engine("stability.searches:ladder", Ladder, _definable, 70, fallback=True),
 ]

@@ -11,7 +11,7 @@ from typing import Any
 from shatterkit.core import progress
 from shatterkit.core.deadline import Deadline
 from shatterkit.core.limits import DEFAULT_TIMEOUT
-from shatterkit.core.numbers import whole_number
+from shatterkit.core.numbers import counted, whole_number
 from shatterkit.io.sweeps.execution import outcomes
 from shatterkit.io.sweeps.jobs import Job, inputs_of, jobs_of, question_names
 from shatterkit.io.sweeps.journal import Journal
@@ -43,7 +43,9 @@ class Sweep:
 
     def __repr__(self) -> str:
         counts = Counter(row["status"] for row in self.rows)
-        return f"{len(self.rows)} jobs" + "".join(f", {n} {status}" for status, n in counts.items())
+        return counted(len(self.rows), "job") + "".join(
+            f", {n} {status}" for status, n in counts.items()
+        )
 
 
 def sweep(

@@ -13,12 +13,11 @@ from shatterkit.core.deadline import Deadline
 from shatterkit.core.errors import GiveUp, InputError, Undecided, excerpt
 from shatterkit.core.evidence import Evidence
 from shatterkit.core.memo import cached_property
-from shatterkit.core.numbers import number_text, whole_number
+from shatterkit.core.numbers import counted, number_text, whole_number
 from shatterkit.core.samples import Sample
 from shatterkit.engines.conjunctions.survivors import MOST_LISTED
 from shatterkit.engines.learning.general import Conflicts
 from shatterkit.hypotheses.base import Hypothesis
-from shatterkit.hypotheses.finite import counted
 from shatterkit.questions.examples import Examples, with_repeats
 
 BIAS = "the target is in the class, and the examples are labeled by it"

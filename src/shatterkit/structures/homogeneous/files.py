@@ -63,6 +63,8 @@ def users_theory(table: Mapping[str, Any]) -> HomogeneousStructure:
         version = excerpt(table["version"])
         raise InputError(f"it has version {version}, and this release reads version {VERSION}")
     _check_layout(table, _LAYOUT, "")
+    if not table.get("name", "").strip():
+        raise InputError("its name is empty")
     if table.get("kind", "homogeneous") != "homogeneous":
         raise InputError('kind must be "homogeneous"')
     for name, example in table.get("examples", {}).items():
