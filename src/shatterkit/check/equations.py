@@ -4,6 +4,7 @@ import itertools
 import math
 
 from shatterkit.check.claims import Claim, require
+from shatterkit.check.theorems import one_equation
 from shatterkit.core.growth import sauer_sum
 from shatterkit.core.jobs import checkpoint
 from shatterkit.hypotheses.numeric import NumericForm, is_numeric, numeric_form
@@ -11,8 +12,6 @@ from shatterkit.logic import syntax as s
 from shatterkit.logic.linear_algebra import Span
 from shatterkit.logic.normal import negate
 from shatterkit.logic.polynomial import ONE, Polynomial
-
-_MOST_TERMS = 5_000
 
 
 def leaves(formula: s.Formula) -> list[s.Formula]:
@@ -53,24 +52,12 @@ def stability_bounds(form: NumericForm) -> tuple[int, int] | None:
     depth = next(d for d in itertools.count() if _too_deep(d + 1, bounds))
     length = 2 ** (depth + 1) - 1
     for negated, formula in enumerate((form.formula, negate(form.formula))):
-        if (polynomial := _one_equation(formula)) is not None:
+        if (polynomial := one_equation(formula)) is not None:
             # The vectors f(x) of a ladder's points are independent, but for a first that is zero.
             (rank, nonzero), (_, nonzero_point) = (_rank(polynomial, v) for v in (form.x, form.y))
             depth = min(depth, rank - nonzero)
             length = min(length, rank + 1 - nonzero - nonzero_point + negated)
     return depth, length
-
-
-def _one_equation(formula: s.Formula) -> Polynomial | None:
-    """A small polynomial whose zeros are a disjunction of equations."""
-    product = ONE
-    for part in formula.operands if isinstance(formula, s.Or) else (formula,):
-        if not isinstance(part, s.Sign) or part.signs != s.EQ:
-            return None
-        if len(product.terms) * len(part.polynomial.terms) > _MOST_TERMS:
-            return None
-        product *= part.polynomial
-    return product
 
 
 def _too_deep(depth: int, bounds: list[int]) -> bool:

@@ -16,7 +16,10 @@ from shatterkit.hypotheses.numeric import NumericForm, is_numeric, numeric_form
 from shatterkit.logic import syntax as s
 from shatterkit.logic.linear_algebra import Span
 from shatterkit.logic.linearization import linearize
+from shatterkit.logic.normal import negate
 from shatterkit.logic.polynomial import ONE, ZERO, Polynomial
+
+_MOST_TERMS = 5_000
 
 Bound = tuple[int, str] | None
 
@@ -54,9 +57,25 @@ def essential_parts(form: NumericForm) -> tuple[list[s.Formula], bool]:
     return essential, len(essential) < len(parts)
 
 
+def one_equation(formula: s.Formula) -> Polynomial | None:
+    """A small polynomial whose zeros are a disjunction of equations."""
+    product = ONE
+    for part in formula.operands if isinstance(formula, s.Or) else (formula,):
+        if not isinstance(part, s.Sign) or part.signs != s.EQ:
+            return None
+        if len(product.terms) * len(part.polynomial.terms) > _MOST_TERMS:
+            return None
+        product *= part.polynomial
+    return product
+
+
 def span_bound(form: NumericForm) -> Bound:
     """Dudley: the signs of f0 + V shatter at most dim V points."""
     essential, switched = essential_parts(form)
+    if len(essential) > 1:
+        parts = map(negate, essential) if isinstance(form.formula, s.And) else essential
+        if product := one_equation(s.Or(tuple(parts))):
+            essential = [s.Sign(product, s.EQ)]
     if len(essential) != 1 or not isinstance(atom := essential[0], s.Sign):
         return None
     features = Features.of(atom.polynomial, form.y)
@@ -87,6 +106,22 @@ def chain_bound(form: NumericForm) -> Bound:
         bound,
         f"each of the {len(essential)} {word}s has nested sets, and singles out one point at most",
     )
+
+
+def decisive_labelings(form: NumericForm, size: int) -> list[int] | None:
+    """A few labelings that imply all the others, if there are such.
+
+    Nested sets with parameters of their own make a conjunction closed under intersection, and a
+    disjunction under union.
+    """
+    formula = form.formula
+    if not isinstance(formula, s.And | s.Or) or form.parameter_guard != s.TRUE:
+        return None
+    own = [name for part in formula.operands for name in part.variables.intersection(form.y)]
+    if len(set(own)) < len(own) or not all(is_chain(part, form) for part in formula.operands):
+        return None
+    neutral = (1 << size) - 1 if isinstance(formula, s.And) else 0
+    return [neutral, *(neutral ^ 1 << index for index in range(size))]
 
 
 def size_bound(form: NumericForm) -> Bound:

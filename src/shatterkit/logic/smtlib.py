@@ -54,7 +54,11 @@ def text_of(node: s.Node, names: Mapping[str, str], domain: Domain) -> str:
         case s.Sign(polynomial, signs):
             return f"({_SIGNS[signs]} {polynomial_text(polynomial, names, domain)} {zero})"
         case s.Divisible(polynomial, modulus):
-            return f"(= (mod {polynomial_text(polynomial, names, domain)} {modulus}) 0)"
+            # z3 is much quicker if congruences share their terms, and coefficients are small.
+            half = modulus // 2
+            terms = {m: (c + half) % modulus - half for m, c in polynomial.terms.items() if m}
+            dividend = polynomial_text(Polynomial(terms), names, domain)
+            return f"(= (mod {dividend} {modulus}) {-polynomial.constant_term % modulus})"
         case s.Truth(value):
             return "true" if value else "false"
         case s.Not(operand):

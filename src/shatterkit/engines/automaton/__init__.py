@@ -12,7 +12,7 @@ def _applies(hypothesis: Any) -> bool:
 
 
 def _engine(target: str, task: type[tasks.Task], cost: int = 10) -> Engine:
-    return Engine(f"automaton.{target}", task, _applies, cost, local=True)
+    return Engine(f"automaton.{target}", task, _applies, cost, local=True, share=10)
 
 
 ENGINES = [

@@ -10,7 +10,7 @@ from shatterkit.hypotheses.definable import Definable
 from shatterkit.hypotheses.numeric import numeric_form
 from shatterkit.logic import syntax as s
 
-_PREFIXES = (8, 12, 16, 20)
+_PREFIXES = (8, 12, 16)
 
 
 def traces(family: Definable, task: tasks.Traces, board: Board) -> Findings:

@@ -3,6 +3,8 @@
 from typing import Any
 
 from shatterkit.check.problems.labelings import Labeler
+from shatterkit.check.theorems import decisive_labelings
+from shatterkit.core import limits
 from shatterkit.core.evidence import Evidence
 from shatterkit.engines import findings, tasks
 from shatterkit.engines.engine import Board, Findings, at_least, constructed, decided, exactly
@@ -11,8 +13,10 @@ from shatterkit.hypotheses.numeric import numeric_form
 
 
 def shatters(family: Definable, task: tasks.Shatters, board: Board) -> Findings:
-    labeler, members = Labeler(numeric_form(family), task.sample), {}
-    for mask in findings.hardest_first(len(task.sample)):
+    form, size = numeric_form(family), len(task.sample)
+    labeler, members = Labeler(form, task.sample), {}
+    decisive = decisive_labelings(form, size) if size > limits.WITNESSED_POINTS else None
+    for mask in decisive or findings.hardest_first(size):
         if not labeler.realizes(mask):
             yield findings.missing(task.sample, mask)
             return

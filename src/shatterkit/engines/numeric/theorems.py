@@ -28,7 +28,6 @@ def upper_bounds(family: Definable, task: tasks.VcDimension, board: Board) -> Fi
     for kind, theorem in THEOREMS.items():
         if bound := theorem(numeric_form(family)):
             yield at_most(bound[0], Evidence(kind, bound[1]))
-            return
 
 
 def growth_bound(family: Definable, task: tasks.Growth, board: Board) -> Findings:

@@ -21,7 +21,7 @@ from shatterkit.hypotheses.definable import Definable
 from shatterkit.hypotheses.numeric import NumericForm, numeric_form, rational_twin
 from shatterkit.logic import syntax as s
 
-_LARGEST_SEARCH = 24
+_LARGEST_SEARCH = 32
 
 
 def by_orders(family: Definable, task: tasks.VcDimension, board: Board) -> Findings:

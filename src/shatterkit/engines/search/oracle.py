@@ -1,11 +1,13 @@
 """Traces of candidate points during a search: from cells where they apply, and else from z3."""
 
+import contextlib
 import itertools
 import math
 from collections.abc import Collection
 from typing import Any
 
 from shatterkit.check.problems.labelings import Labeler
+from shatterkit.check.theorems import decisive_labelings
 from shatterkit.core import limits
 from shatterkit.core.errors import GiveUp
 from shatterkit.core.evidence import Evidence
@@ -30,11 +32,15 @@ class Candidate:
     def __init__(self, form: NumericForm, sample: Sample, seconds: float = math.inf) -> None:
         self.form, self.sample, self.seconds = form, sample, seconds
         self._members: dict[int, Any] = {}
-        self.listed: Collection[int] | None
-        try:
-            self.listed = cell_traces(form, sample)
-        except GiveUp:
-            self.listed = None
+        self.listed: Collection[int] | None = None
+        large = len(sample) > limits.WITNESSED_POINTS
+        self._decisive = decisive_labelings(form, len(sample)) if large else None
+        if self._decisive is None:
+            self._list()
+
+    def _list(self) -> None:
+        with contextlib.suppress(GiveUp):
+            self.listed = cell_traces(self.form, self.sample)
 
     def missing(self) -> int | None:
         """A labeling that the points lack, or ``None`` if they are shattered."""
@@ -42,7 +48,7 @@ class Candidate:
         if self.listed is not None:
             return most_missing(self.listed, size)
         labeler = Labeler(self.form, self.sample)
-        for mask in findings.hardest_first(size):
+        for mask in self._decisive or findings.hardest_first(size):
             if not labeler.realizes(mask, self.seconds):
                 return mask
             self._members[mask] = labeler.member if size <= limits.WITNESSED_POINTS else None
@@ -54,6 +60,8 @@ class Candidate:
         return self.missing() is None
 
     def traces(self) -> Collection[int]:
+        if self.listed is None and self._decisive:
+            self._list()
         if self.listed is None:
             labeler = Labeler(self.form, self.sample)
             self.listed = set(iter(lambda: labeler.another(self.seconds), None))

@@ -25,7 +25,8 @@ _TRIES_FOR_GROWTH = 600
 _FRESH_STARTS = 12
 _RESTART_EVERY = 400
 _LARGEST_SHATTERED = 20
-_LARGEST_SAMPLE = 2_000
+_SMALLER_SAMPLES = (16, 32, 64, 128, 256, 512)
+_TRIES_ON_THE_WAY = 3
 
 Point = tuple[Rational, ...]
 
@@ -144,9 +145,12 @@ def shattered_sets(family: Definable, task: tasks.VcDimension, board: Board) -> 
 
 
 def best_sample(family: Definable, task: tasks.Growth, board: Board) -> Findings:
-    form = numeric_form(family)
-    if rational_twin(family) is not None or not 0 < task.m <= _LARGEST_SAMPLE:
+    """Smaller samples come first, since a large one may take too long to count."""
+    if rational_twin(family) is not None or not task.m:
         return
-    for candidate in _Proposals(form).climb(task.m, _TRIES_FOR_GROWTH, True, []):
-        if len(candidate.traces()) > board.lower:
-            yield at_least(len(candidate.traces()), candidate.best_sample())
+    proposals = _Proposals(numeric_form(family))
+    rounds = [(size, _TRIES_ON_THE_WAY) for size in _SMALLER_SAMPLES if size < task.m]
+    for size, tries in rounds + [(task.m, _TRIES_FOR_GROWTH)] * (task.m <= _SMALLER_SAMPLES[-1]):
+        for candidate in proposals.climb(size, tries, True, []):
+            if len(candidate.traces()) > board.lower:
+                yield at_least(len(candidate.traces()), candidate.best_sample())
