@@ -10,9 +10,10 @@ import shatterkit as sk
 
 ATOMS = ["a < x1 < a + r", "b < x2 < b + r", "x1 + x2 < a", "x1 - x2 > b", "x2 < r", "x1 = b + r"]
 FORMULAS = [
-    f"phi(x1, x2; a, b, r) := ({p} {first} {q}) {second} {r}"
-    for p, q, r in itertools.combinations(ATOMS, 3)
-    for first, second in itertools.product("&|", repeat=2)
+    f"phi(x1, x2; a, b, r) := {' & '.join(atoms)} & x1 < {bound}"
+    for count in (2, 3, 4)
+    for atoms in itertools.combinations(ATOMS, count)
+    for bound in ("0", "r", "2*b")
 ]
 
 if __name__ == "__main__":

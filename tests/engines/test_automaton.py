@@ -2,6 +2,7 @@ import itertools
 import math
 import random
 from fractions import Fraction
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +12,10 @@ from support import formulas
 import shatterkit as sk
 from shatterkit.engines import tasks
 from shatterkit.engines.automaton import samples
+from shatterkit.engines.automaton.construction import trace_automaton
+from shatterkit.engines.automaton.counting import words_in_gap
 from shatterkit.engines.driver import solve
+from shatterkit.hypotheses.numeric import numeric_form
 
 BODIES = formulas.boolean(formulas.order_atoms("x", "abc"), most=6)
 WITH_CONSTANTS = formulas.boolean(formulas.order_atoms("x", "ab", ["0", "1"]), most=6)
@@ -92,3 +96,18 @@ def test_restrictions(where, dimension, growth_at_5):
     family = sk.restrict(sk.family("intervals"), where)
     assert sk.vc_dimension(family) == dimension
     assert sk.growth(family, 5) == growth_at_5
+
+
+@given(BODIES)
+def test_pruning_by_simulation_gives_the_same_automaton(body):
+    form = numeric_form(sk.hypothesis(f"phi(x; a, b, c) := {body}"))
+    plain = trace_automaton.__wrapped__(form)
+    with mock.patch("shatterkit.logic.dfa._USUAL_GROWTH", -1000):
+        pruned = trace_automaton.__wrapped__(form)
+    assert len(pruned.gap) == len(plain.gap)
+    assert words_in_gap(pruned, 0) == words_in_gap(plain, 0)
+
+
+def test_a_union_whose_subsets_would_explode():
+    punctured = sk.hypothesis("phi(x; a, b, c) := a < x < b & x != c")
+    assert sk.vc_dimension(sk.unions(punctured, 10)) == 30

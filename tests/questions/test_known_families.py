@@ -139,6 +139,7 @@ def test_growth_of_rectangles_comes_with_its_sample():
 
 def test_decimals_are_exact():
     family = sk.hypothesis("phi(x; a) := x = a | x = a + 0.1", "(Q,+,<)")
+    assert sk.count_traces(family, [0.1, sympy.Float(0.2), 0.3]) == 5
     assert sk.count_traces(family, [0.1, 0.2, 0.3]) == 5
     assert sk.count_traces(family, [numpy.float32(0.1), "1/5", sympy.Rational(3, 10)]) == 5
 

@@ -12,6 +12,7 @@ from typing import Any
 from shatterkit.check.claims import Claim, require
 from shatterkit.core.growth import sauer_sum
 from shatterkit.core.jobs import checkpoint
+from shatterkit.core.numbers import least_with
 from shatterkit.hypotheses.numeric import NumericForm, is_numeric, numeric_form
 from shatterkit.logic import syntax as s
 from shatterkit.logic.linear_algebra import Span
@@ -192,12 +193,7 @@ def counting_bound(form: NumericForm) -> Bound:
     """Goldberg and Jerrum: the traces are polynomially many, so 2^m outgrows them."""
     if (traces := trace_bound(form)) is None:
         return None
-    low, high = 0, 1
-    while traces(high) >= 1 << high:
-        low, high = high, 2 * high
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if traces(middle) >= 1 << middle else (low, middle)
+    high = least_with(lambda m: traces(m) < 1 << m)
     reason = (
         f"counting the sign patterns of the atoms, {high} points have fewer than 2^{high} traces"
     )

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import functools
 import itertools
-import math
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from shatterkit.core.answers import Answer
 from shatterkit.core.evidence import Evidence
+
+_HIGHEST_EXPANDED = 60
 
 
 @functools.cache
@@ -23,11 +25,13 @@ def symbol_m() -> Any:
 
 def sauer_sum(dimension: int, m: int) -> int:
     """The sum of C(m, i) for i up to ``dimension``."""
-    if dimension >= m:
-        return 1 << m
-    total, term = 0, 1
-    for i in range(dimension + 1):
-        total, term = total + term, term * (m - i) // (i + 1)
+    return 1 << m if dimension >= m else _weighted_binomials([1] * (dimension + 1), m)
+
+
+def _weighted_binomials(weights: Sequence[int], m: int) -> int:
+    total, binomial = 0, 1
+    for i, weight in enumerate(weights):
+        total, binomial = total + weight * binomial, binomial * (m - i) // (i + 1)
     return total
 
 
@@ -141,12 +145,15 @@ class PolynomialForm(ClosedForm):
         return max(len(self.weights) - 1, 0)
 
     def formula_at(self, m: int) -> int:
-        return sum(weight * math.comb(m, i) for i, weight in enumerate(self.weights))
+        return _weighted_binomials(self.weights, m)
 
     @property
     def expr(self) -> Any:
         import sympy
 
+        if self.degree > _HIGHEST_EXPANDED:
+            terms = (sympy.binomial(symbol_m(), i, evaluate=False) for i in itertools.count())
+            return sympy.Add(*map(operator.mul, self.weights, terms))
         total = sympy.Poly(0, symbol_m(), domain="QQ")
         for i, weight in reversed(list(enumerate(self.weights))):
             total = total * sympy.Poly([1, -i], symbol_m(), domain="QQ").quo_ground(i + 1) + weight
@@ -211,6 +218,11 @@ class GrowthFunction(Answer):
     def upper_bound(self) -> Any:
         """A proved upper bound in ``sk.m``, valid for all m >= 0."""
         return self.bound.bound_expr
+
+    @property
+    def surprise_bound(self) -> Any:
+        """A proved lower bound on the surprise of every sample of size ``sk.m``."""
+        return 1 - self.upper_bound / 2 ** symbol_m()
 
     @property
     def settled(self) -> bool:

@@ -1,7 +1,9 @@
 """Exact numbers: reading them from users and from JSON, and writing them back."""
 
+import bisect
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -90,7 +92,8 @@ def exact_number(value: object) -> Value:
         return int(value)
     if getattr(value, "is_Rational", False):
         return _from_sympy(value)
-    if isinstance(value, Real | Decimal) and not isinstance(value, bool):
+    decimal = isinstance(value, Real | Decimal) or getattr(value, "is_Float", False)
+    if decimal and not isinstance(value, bool):
         return decimal_literal(str(value))
     if getattr(value, "is_number", False):
         return _from_sympy(value)
@@ -162,6 +165,14 @@ def _from_json_root(value: dict[str, Any]) -> Value:
     if not 1 <= index <= len(roots):
         raise InputError(f"{excerpt(value)} names a root that does not exist")
     return _from_sympy(roots[index - 1])
+
+
+def least_with(holds: Callable[[int], bool]) -> int:
+    """A number >= 0 at which the test holds, and the least if it goes on holding from there."""
+    high = 1
+    while not holds(high):
+        high *= 2
+    return bisect.bisect_left(range(high), True, lo=high // 2, key=holds)
 
 
 def digits(number: int) -> str:

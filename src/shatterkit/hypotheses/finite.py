@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -47,10 +48,8 @@ class FiniteClass(Hypothesis):
 
     def points_of(self, mask: int) -> PointSet:
         """The points that a mask over the whole domain labels positive."""
-        bits = bin(mask)[:1:-1]
-        return PointSet(
-            name for name, bit in zip(self.domain.names, bits, strict=False) if bit == "1"
-        )
+        names = self.domain.names
+        return PointSet(names[one.start()] for one in re.finditer("1", bin(mask)[:1:-1]))
 
     @property
     def domain_size(self) -> int:

@@ -10,7 +10,10 @@ from shatterkit.core.errors import GiveUp
 from shatterkit.core.jobs import checkpoint
 
 _MOST_STATES = 60_000
+_USUAL_GROWTH = 8
 _SILENT = 0
+
+Edges = list[list[tuple[int, int]]]  # for each state, its letters and targets
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ def minimal_dfa(
     states = list(starts)
     first, number = len(states), {state: index for index, state in enumerate(states)}
     letters: dict[Any, int] = {None: _SILENT}
-    edges: list[list[tuple[int, int]]] = []
+    edges: Edges = []
     for state in states:
         _check_size(states)
         edges.append([])
@@ -38,25 +41,37 @@ def minimal_dfa(
             if number.setdefault(target, len(states)) == len(states):
                 states.append(target)
             edges[-1].append((letters.setdefault(letter, len(letters)), number[target]))
-    # Sets of states are bit masks, closed under silent moves.
+    final = sum(1 << index for index, state in enumerate(states) if accepts(state))
     closures = _closures(edges)
-    steps: dict[int, dict[int, int]] = {}
+    try:
+        table, subsets = _subsets(edges, closures, first, _USUAL_GROWTH * len(states) + 100)
+    except GiveUp:
+        table, subsets = _subsets(edges, _simulated(edges, closures, final), first, _MOST_STATES)
+    dfa = minimized(table, {index for index, subset in enumerate(subsets) if subset & final})
+    names = list(letters)
+    return Dfa(
+        [{names[k]: target for k, target in row.items()} for row in dfa.moves], dfa.accepting
+    )
 
-    def step(state: int) -> dict[int, int]:
-        """The moves from the whole closure of a state."""
-        if state not in steps:
-            row = steps[state] = dict[int, int]()
-            for source in members_of(closures[state]):
-                for letter, target in edges[source]:
-                    row[letter] = row.get(letter, 0) | closures[target]
-            row.pop(_SILENT, None)
-        return steps[state]
 
+def _moves_of(states: int, edges: Edges, closures: list[int]) -> dict[int, int]:
+    row: dict[int, int] = {}
+    for source in members_of(states):
+        for letter, target in edges[source]:
+            row[letter] = row.get(letter, 0) | closures[target]
+    row.pop(_SILENT, None)
+    return row
+
+
+def _subsets(
+    edges: Edges, closures: list[int], first: int, most: int
+) -> tuple[list[dict[int, int]], list[int]]:
+    """The subset construction on bit masks, in which each state brings its closure."""
+    step = functools.cache(lambda state: _moves_of(closures[state], edges, closures))
     subsets = [functools.reduce(operator.or_, closures[:first])]
-    numbers = {subsets[0]: 0}
-    table: list[dict[int, int]] = []
+    numbers, table = {subsets[0]: 0}, []
     for rest in subsets:
-        _check_size(subsets)
+        _check_size(subsets, most)
         targets: dict[int, int] = {}
         while rest:
             lowest = (rest & -rest).bit_length() - 1
@@ -67,17 +82,33 @@ def minimal_dfa(
             if numbers.setdefault(subset, len(subsets)) == len(subsets):
                 subsets.append(subset)
         table.append({letter: numbers[subset] for letter, subset in targets.items()})
-    final = sum(1 << index for index, state in enumerate(states) if accepts(state))
-    dfa = minimized(table, {index for index, subset in enumerate(subsets) if subset & final})
-    names = list(letters)
-    return Dfa(
-        [{names[k]: target for k, target in row.items()} for row in dfa.moves], dfa.accepting
-    )
+    return table, subsets
 
 
-def _check_size(states: Sized) -> None:
+def _simulated(edges: Edges, closures: list[int], final: int) -> list[int]:
+    """For each state, those that it simulates. Adding them to a subset adds no word."""
+    steps = [_moves_of(closure, edges, closures) for closure in closures]
+    everything = (1 << len(edges)) - 1
+    rejecting = sum(1 << state for state, closure in enumerate(closures) if not closure & final)
+    below = [everything if closure & final else rejecting for closure in closures]
+    changed = True
+    while changed:
+        changed = False
+        for state in reversed(range(len(edges))):
+            checkpoint()
+            reached = _moves_of(closures[state], edges, below)
+            for other in members_of(below[state]):
+                if any(
+                    targets & ~reached.get(letter, 0) for letter, targets in steps[other].items()
+                ):
+                    below[state] ^= 1 << other
+                    changed = True
+    return below
+
+
+def _check_size(states: Sized, most: int = _MOST_STATES) -> None:
     checkpoint()
-    if len(states) > _MOST_STATES:
+    if len(states) > min(most, _MOST_STATES):
         raise GiveUp("the automaton is too large")
 
 
@@ -88,7 +119,7 @@ def members_of(subset: int) -> Iterator[int]:
         subset ^= 1 << last
 
 
-def _closures(edges: list[list[tuple[int, int]]]) -> list[int]:
+def _closures(edges: Edges) -> list[int]:
     closures = [1 << state for state in range(len(edges))]
     silent = [(state, t) for state, row in enumerate(edges) for k, t in row if k == _SILENT][::-1]
     changed = True

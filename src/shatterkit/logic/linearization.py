@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from shatterkit.core.jobs import checkpoint
 from shatterkit.core.numbers import Rational, tidy
 from shatterkit.logic.linear_algebra import Span, is_semidefinite
 from shatterkit.logic.polynomial import ZERO, Polynomial
@@ -25,6 +26,13 @@ class Linearization:
     radius: str | None = None
     centre: str | None = None  # a parameter that moves the ball off any finite set
 
+    def new(self, old: Values) -> Values:
+        """The new parameters for old ones."""
+        return old | {
+            name: old[name] ** (2 if name == self.radius else 1) + shift.evaluate(old)
+            for name, shift in self.shifts.items()
+        }
+
     def original(self, values: Values, accept: Callable[[Values], bool]) -> Values:
         """Old parameters for the new ``values``.
 
@@ -43,7 +51,8 @@ class Linearization:
                     old[self.radius] = tidy(Fraction(below + upwards, scale))
                 if accept(old):
                     return old
-            scale *= 2
+            checkpoint()
+            scale = max(10, scale * scale)
 
 
 def linearize(polynomials: Sequence[Polynomial], parameters: Sequence[str]) -> Linearization | None:

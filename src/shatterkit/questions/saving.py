@@ -84,6 +84,7 @@ def growth_json(function: GrowthFunction) -> dict[str, Any]:
         "valid_from": function.valid_from,
         "proved": function.proved,
         "upper_bound": str(function.upper_bound),
+        "surprise_bound": str(function.surprise_bound),
     }
 
 

@@ -1,6 +1,5 @@
 """Surprise: the share of labelings that would have refuted the hypothesis."""
 
-import itertools
 import math
 import time
 from dataclasses import replace
@@ -11,9 +10,16 @@ from shatterkit.core.answers import Quantity
 from shatterkit.core.deadline import Deadline
 from shatterkit.core.errors import InputError
 from shatterkit.core.evidence import BoundsEvidence, Evidence
-from shatterkit.core.growth import AllLabelings, symbol_m
+from shatterkit.core.growth import AllLabelings
 from shatterkit.core.limits import DEFAULT_TIMEOUT
-from shatterkit.core.numbers import Extended, Rational, counted, exact_rational, number_text
+from shatterkit.core.numbers import (
+    Extended,
+    Rational,
+    counted,
+    exact_rational,
+    least_with,
+    number_text,
+)
 from shatterkit.engines import tasks
 from shatterkit.engines.driver import Knowledge, solve
 from shatterkit.engines.engine import at_least, at_most
@@ -52,8 +58,7 @@ def surprise_bound(hypothesis: Hypothesis, *, timeout: float = DEFAULT_TIMEOUT) 
     >>> sk.surprise_bound(sk.hypothesis("x > y"))
     1 - (m + 1)/2**m
     """
-    deadline, m = Deadline(timeout), symbol_m()
-    return 1 - proved_growth(hypothesis, deadline.remaining).upper_bound / 2**m
+    return proved_growth(hypothesis, timeout).surprise_bound
 
 
 def level(epsilon: Any) -> Rational:
@@ -119,7 +124,7 @@ class _SevereSize:
             if tight:
                 self.known = self.known.merged(at_least(math.inf, function.evidence))
         else:
-            m = next(m for m in itertools.count() if self.suffices(function.bound.at(m), m))
+            m = least_with(lambda m: self.suffices(function.bound.at(m), m))
             self.note(m, 0, function.bound.at(m))
             if tight and m:
                 self.note(m - 1, function.bound.at(m - 1), math.inf)

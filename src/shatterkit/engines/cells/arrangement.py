@@ -5,6 +5,7 @@ vectors, listed by its value on every row and then by its coordinates. Signs on 
 masks.
 """
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
@@ -22,9 +23,9 @@ def sweep(constants: Sequence[int], slopes: Sequence[int]) -> tuple[int, int, di
     """Follow the signs of constant + t * slope as t rises.
 
     Returns the rows that start positive, a shift, and in order the rows that change sign at each
-    root. A root is keyed by floor(t * 2^shift); the keys of different roots differ by more than 1.
+    root. A root is keyed by floor(t * 2^shift); the keys of different roots differ by 4 or more.
     """
-    shift = 2 * max(map(abs, slopes), default=0).bit_length() + 1
+    shift = 2 * max(map(abs, slopes), default=0).bit_length() + 2
     positive, bit, flips = 0, 1, dict[int, int]()
     for constant, slope in zip(constants, slopes, strict=False):
         if slope:
@@ -167,10 +168,14 @@ class Arrangement:
         positive, shift, flips = sweep(first, second[: self.size])
         found: dict[int, Recipe] = {}
         scale = 1 << shift
-        for key, rows in [(next(iter(flips), 0) - 2, 0), *flips.items()]:
+        far = 2 * (max(map(abs, flips), default=0) + 2)
+        for (low, high), rows in zip(
+            itertools.pairwise([-2 * far, *flips, 2 * far]), [0, *flips.values()], strict=True
+        ):
             positive ^= rows
-            found[positive] = (None, scale, first, key + 1, second)
-            found[support ^ positive] = (None, -scale, first, -key - 1, second)
+            middle = (low + high) // 2
+            found[positive] = (None, scale, first, middle, second)
+            found[support ^ positive] = (None, -scale, first, -middle, second)
         return found
 
     def _orthants(self, columns: list[Column], hyperplanes: list[int]) -> dict[int, Recipe]:

@@ -12,7 +12,7 @@ from shatterkit.core.memo import cached_property
 from shatterkit.core.numbers import Rational, tidy
 from shatterkit.core.samples import Sample, mask_of
 from shatterkit.engines.cells.arrangement import Arrangement, Row, sweep
-from shatterkit.engines.cells.witnesses import has_common_side, simple_point
+from shatterkit.engines.cells.witnesses import dot, has_common_side, simple_point
 from shatterkit.hypotheses.numeric import NumericForm
 from shatterkit.logic import syntax as s
 from shatterkit.logic.evaluation import truth_table
@@ -192,12 +192,14 @@ class Cells:
                 point = self.arrangement.point(how)[self.arrangement.size :]
                 simple = simple_point(self.arrangement.rows, point, self.homogeneous)
                 values = dict(zip(names, simple, strict=True))
-                accept = functools.partial(self._gives, masks[0])
+                accept = functools.partial(self._same_cell, values)
                 self._values[masks] = self.block.linear.original(values, accept)
         return self._values[masks]
 
-    def _gives(self, mask: int, values: Values) -> bool:
-        atom = self.block.atoms[0]
-        assert isinstance(atom, s.Sign)
-        signs = [s.sign_bit(atom.polynomial.evaluate(point | values)) for point in self.points]
-        return s.EQ not in signs and mask_of(bool(sign & atom.signs) for sign in signs) == mask
+    def _same_cell(self, values: Values, old: Values) -> bool:
+        """Whether the formula's own parameters ``old`` lie in the open cell of the linear ones."""
+        points = (values, self.block.linear.new(old))
+        first, second = (
+            whole([*(point[name] for name in self.block.names), 1]) for point in points
+        )
+        return all(dot(row, first) * dot(row, second) > 0 for row in self.rows)

@@ -14,7 +14,7 @@ _MOST_ROWS_CENTRED = 24
 _CENTRING_STEPS = 120
 
 
-def _dot(row: Sequence[float], point: Sequence[float]) -> float:
+def dot(row: Sequence[float], point: Sequence[float]) -> float:
     return sum(map(operator.mul, row, point))  # type: ignore[no-any-return]
 
 
@@ -25,7 +25,7 @@ def has_common_side(rows: Sequence[Sequence[int]]) -> bool:
     distinct = list({tuple(value // math.gcd(*row) for value in row) for row in rows})
     direction = [0] * len(rows[0])
     for _ in range(_CENTRING_STEPS if len(distinct) <= 4 * _MOST_ROWS_CENTRED else 0):
-        if (behind := next((row for row in distinct if _dot(row, direction) <= 0), None)) is None:
+        if (behind := next((row for row in distinct if dot(row, direction) <= 0), None)) is None:
             return True
         direction = list(map(operator.add, direction, behind))
     return False
@@ -33,14 +33,12 @@ def has_common_side(rows: Sequence[Sequence[int]]) -> bool:
 
 def simple_point(rows: Sequence[Row], point: Sequence[int], homogeneous: bool) -> list[Rational]:
     """Short coordinates with the same signs on the rows. Unless homogeneous, the last one is 1."""
-    signs = [sign_bit(_dot(row, point)) for row in rows]
+    signs = [sign_bit(dot(row, point)) for row in rows]
     for guess in filter(None, (_centre(rows, point), point)):
         unit = (max(map(abs, guess)) or 1) if homogeneous else guess[-1]
         for scale in _SCALES if unit > 0 else ():
             near = [(2 * value * scale + unit) // (2 * unit) for value in guess]
-            if all(
-                sign_bit(_dot(row, near)) == sign for row, sign in zip(rows, signs, strict=True)
-            ):
+            if all(sign_bit(dot(row, near)) == sign for row, sign in zip(rows, signs, strict=True)):
                 return _divided(near, homogeneous)
     return _divided(point, homogeneous)
 
@@ -56,16 +54,16 @@ def _centre(rows: Sequence[Row], point: Sequence[int]) -> list[int]:
     sizes = [max(map(abs, column)) or 1 for column in zip(*rows, strict=True)]
     walls = []
     for row in rows:
-        side = _dot(row, point)
+        side = dot(row, point)
         wall = [value / size for value, size in zip(row, sizes, strict=True)]
         if not side or not (length := math.hypot(*wall)):
             return []
         walls.append([value / (length if side > 0 else -length) for value in wall])
-    angles = [[_dot(wall, other) for other in walls] for wall in walls]
+    angles = [[dot(wall, other) for other in walls] for wall in walls]
     margins, steps = [0.0] * len(walls), [0] * len(walls)
     for _ in range(_CENTRING_STEPS):
         nearest = margins.index(min(margins))
         steps[nearest] += 1
         margins = list(map(operator.add, margins, angles[nearest]))
     columns = zip(zip(*walls, strict=True), sizes, strict=True)
-    return [int(_dot(column, steps) * 2**30) * max(sizes) // size for column, size in columns]
+    return [int(dot(column, steps) * 2**30) * max(sizes) // size for column, size in columns]

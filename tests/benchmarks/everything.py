@@ -1,0 +1,310 @@
+"""Times each public function and command on a small input, a large one, and ten times that.
+
+    python tests/benchmarks/everything.py [WORD]
+
+Inputs are random and were not tuned to. Each gets 10 s; a star marks an answer left unsettled.
+"""
+
+import itertools
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+
+import shatterkit as sk
+
+LIMIT = {"timeout": 10}
+FOLDER = tempfile.TemporaryDirectory()
+LINE = sk.hypothesis("phi(x; a, b, c, d) := a < x < b & x != c | x > d")
+DISCS, BOXES = sk.family("discs"), sk.family("boxes")
+EDGE = sk.hypothesis("E(x, y)", "triangle-free")
+
+
+def numbers(n):
+    return [value / 1000 for value in random.Random(n).sample(range(100 * n), n)]
+
+
+def pairs(n):
+    return list(zip(numbers(n), numbers(n + 1), strict=False))
+
+
+def labeled(n):
+    return numbers(n), [0.02 * n < value < 0.06 * n for value in numbers(n)]
+
+
+def noisy(n):
+    return [
+        (x, label != (i % 9 == 0)) for i, (x, label) in enumerate(zip(*labeled(n), strict=True))
+    ]
+
+
+def sets(n):
+    generator = random.Random(n)
+    return [generator.sample(range(n), 8) for _ in range(n)]
+
+
+def network(n):
+    return nx.powerlaw_cluster_graph(n, 5, 0.3, seed=n)
+
+
+def chain(k):
+    return " | ".join(f"y{3 * i} < x < y{3 * i + 1} & x != y{3 * i + 2}" for i in range(k))
+
+
+def saved(name, text):
+    (path := Path(FOLDER.name, name)).write_text(text)
+    return path
+
+
+def table(n):
+    return saved(
+        "t.csv", "x,label\n" + "".join(f"{x},{int(y)}\n" for x, y in zip(*labeled(n), strict=True))
+    )
+
+
+def concepts(n):
+    rows = np.random.default_rng(n).integers(0, 3, (n, 12))
+    lines = (
+        ",".join("abc"[v] for v in row) + f",{'yes' if not row[:2].any() else 'no'}" for row in rows
+    )
+    return saved("c.csv", ",".join(f"f{i}" for i in range(12)) + ",label\n" + "\n".join(lines))
+
+
+def command(*arguments):
+    done = subprocess.run(
+        [sys.executable, "-m", "shatterkit", *map(str, arguments)], capture_output=True
+    )
+    assert done.returncode in (0, 3), done.stderr
+    return sk.Verdict(done.returncode == 0 or None)
+
+
+def ask(question, family, *more):
+    """A case that puts the prepared input to a question."""
+    return lambda data: question(family, data, *more, **LIMIT)
+
+
+def of(question, *more):
+    return lambda family: question(family, *more, **LIMIT)
+
+
+def line(k):
+    return sk.hypothesis(chain(k))
+
+
+def finite(n):
+    return sk.set_system(sets(n))
+
+
+def pattern(n):
+    return "".join(f"{format(i, 'b')}{'0*' if i % 3 else '1*'}" for i in range(n)) + "0^w"
+
+
+def order(n):
+    return nx.transitive_closure_dag(nx.path_graph(n, nx.DiGraph))
+
+
+# The title, what the size counts, the small and large sizes, the input, and the timed call.
+CASES = [
+    ("hypothesis", "clauses", 2, 200, chain, sk.hypothesis),
+    ("family, unions", "copies", 2, 100, int, lambda k: sk.unions(sk.family("boxes"), k)),
+    ("restrict", "points", 10, 1000, pairs, lambda points: sk.restrict(DISCS, points)),
+    ("set_system", "sets", 20, 20_000, sets, sk.set_system),
+    (
+        "from_matrix",
+        "rows of 200",
+        20,
+        20_000,
+        lambda n: np.random.default_rng(0).random((n, 200)) < 0.1,
+        sk.from_matrix,
+    ),
+    ("neighborhoods", "vertices", 20, 10_000, network, lambda g: sk.neighborhoods(g, closed=True)),
+    ("dual, negation", "sets", 20, 2_000, finite, lambda h: sk.negation(sk.dual(h))),
+    ("vc_dimension, one variable", "clauses", 1, 3, line, of(sk.vc_dimension)),
+    ("vc_dimension, finite", "sets", 20, 20_000, finite, of(sk.vc_dimension)),
+    ("vc_dimension, stream", "blocks", 2, 4, lambda n: sk.stream(pattern(n)), of(sk.vc_dimension)),
+    ("growth_function", "clauses", 1, 3, line, of(sk.growth_function)),
+    ("vc_density", "dimensions", 1, 2, lambda d: sk.family("cubes", d=d), of(sk.vc_density)),
+    ("growth, boxes", "points", 4, 6, int, ask(sk.growth, BOXES)),
+    (
+        "is_nip, is_stable",
+        "parameters",
+        1,
+        3,
+        lambda k: sk.unions(EDGE, k),
+        lambda h: sk.is_nip(h) == sk.is_stable(h),
+    ),
+    ("ladder_index", "sets", 10, 100, finite, of(sk.ladder_index)),
+    ("littlestone_dimension", "sets", 10, 100, finite, of(sk.littlestone_dimension)),
+    (
+        "shattered_set, ladder",
+        "points",
+        5,
+        50,
+        int,
+        lambda n: (sk.shattered_set(EDGE, n), sk.ladder(EDGE, n)),
+    ),
+    ("shatters", "points", 3, 10_000, pairs, ask(sk.shatters, DISCS)),
+    ("traces", "points", 5, 15, pairs, ask(sk.traces, DISCS)),
+    ("count_traces", "points", 5, 30, pairs, ask(sk.count_traces, DISCS)),
+    ("observation_graph", "points", 3, 5, pairs, ask(sk.observation_graph, DISCS)),
+    ("surprise, semi_measure", "points", 10, 50_000, numbers, ask(sk.surprise, LINE)),
+    ("surprise_along", "points", 10, 200, numbers, ask(sk.surprise_along, LINE)),
+    ("co_surprise", "points", 10, 10_000, range, ask(sk.co_surprise, sk.stream("(0.|10)^w"))),
+    (
+        "severe_sample_size",
+        "digits of ε",
+        2,
+        30,
+        lambda n: f"1e-{n}",
+        ask(sk.severe_sample_size, LINE),
+    ),
+    (
+        "severe_test",
+        "points",
+        20,
+        50_000,
+        labeled,
+        lambda data: sk.severe_test(LINE, *data, 0.05, **LIMIT),
+    ),
+    (
+        "popper_dimension",
+        "given",
+        5,
+        5_000,
+        lambda n: dict(zip(*labeled(n), strict=True)),
+        ask(sk.popper_dimension, LINE),
+    ),
+    (
+        "is_always_falsifiable",
+        "blocks",
+        2,
+        20,
+        lambda n: sk.stream(pattern(n)),
+        of(sk.is_always_falsifiable),
+    ),
+    (
+        "back_and_forth, 3 rounds",
+        "elements",
+        8,
+        20,
+        lambda n: (order(n), order(n + 1)),
+        lambda two: sk.back_and_forth(*two, 3, **LIMIT),
+    ),
+    (
+        "version_space",
+        "examples",
+        10,
+        10_000,
+        labeled,
+        lambda data: sk.version_space(LINE, *data).predict(-1).headline,
+    ),
+    ("erm", "examples", 20, 10_000, noisy, ask(sk.erm, LINE)),
+    (
+        "rademacher",
+        "points",
+        8,
+        100,
+        numbers,
+        lambda points: sk.rademacher(LINE, points, **LIMIT).estimate,
+    ),
+    (
+        "bounds.table",
+        "dimension",
+        3,
+        1000,
+        int,
+        lambda d: [b(n=10**9) for b in sk.bounds.table(d=d, delta=0.05).values()],
+    ),
+    (
+        "bayes.factor",
+        "trials",
+        100,
+        10**6,
+        int,
+        lambda n: sk.bayes.factor(n // 2, n, sk.bayes.normal(0.5, 0.1)),
+    ),
+    ("verify", "clauses", 1, 3, lambda k: sk.vc_dimension(line(k)), of(sk.verify)),
+    (
+        "sweep",
+        "formulas",
+        2,
+        200,
+        lambda n: [f"y1 < x < y2 & x != {i}" for i in range(n)],
+        sk.sweep,
+    ),
+    (
+        "plot.surprise",
+        "points",
+        10,
+        100,
+        numbers,
+        lambda points: sk.plot.surprise(LINE, points).savefig(saved("a.svg", "")),
+    ),
+    ("`analyze`", "clauses", 1, 2, chain, lambda text: command("analyze", text)),
+    (
+        "`vc`",
+        "vertices",
+        20,
+        10_000,
+        lambda n: saved("g.edges", "\n".join(nx.generate_edgelist(network(n), data=False))),
+        lambda path: command("vc", path, "--open"),
+    ),
+    (
+        "`shatters`",
+        "points",
+        3,
+        50_000,
+        table,
+        lambda path: command("shatters", "intervals", "--points-file", path),
+    ),
+    (
+        "`surprise`",
+        "points",
+        3,
+        50_000,
+        table,
+        lambda path: command("surprise", "intervals", "--points-file", path),
+    ),
+    ("`growth`", "m", 10, 10**5, int, lambda m: command("growth", "discs", m)),
+    ("`graph`", "points", 3, 10, int, lambda n: command("graph", "intervals", f"1..{n}")),
+    ("`test`", "rows", 20, 50_000, table, lambda path: command("test", "intervals", path)),
+    ("`bounds`", "n", 100, 10**11, int, lambda n: command("bounds", "discs", "-n", n)),
+    ("`learn`", "rows", 20, 10_000, concepts, lambda path: command("learn", path)),
+    (
+        "`bayes`",
+        "studies",
+        2,
+        100,
+        lambda n: [f"{50 + i % 9}/{100 + i}" for i in range(n)],
+        lambda counts: command("bayes", *counts, "--rates", "separate"),
+    ),
+]
+
+
+def timed(prepare, call, size):
+    data = prepare(size)
+    sk.clear_cache()
+    started = time.perf_counter()
+    try:
+        settled = getattr(call(data), "settled", True)
+    except sk.Undecided:
+        settled = False
+    except sk.InputError:
+        return "refused"
+    return f"{time.perf_counter() - started:.3f}{'' if settled else '*'}"
+
+
+if __name__ == "__main__":
+    print("| Call | Size | Small, s | Large, s | Ten times that, s |\n|---|---|--:|--:|--:|")
+    for title, unit, small, large, prepare, call in CASES:
+        if "".join(sys.argv[1:]) in title:
+            timed(prepare, call, small)  # imports, and a warm worker
+            cells = itertools.starmap(
+                timed, ((prepare, call, n) for n in (small, large, 10 * large))
+            )
+            print(f"| {title} | {small:,} and {large:,} {unit} | {' | '.join(cells)} |", flush=True)
