@@ -75,6 +75,8 @@ def test_graph_writes_graphml():
     [("a.svg", b"<?xml"), ("a.pdf", b"%PDF"), ("a.png", b"\x89PNG"), ("a.tex", b"% needs")],
 )
 def test_figures_and_exports(name, start, tmp_path):
-    result = run("vc", "crosses", "--figure", tmp_path / name, "--export", tmp_path / "proof.cnf")
+    result = run(
+        "vc", "decision_stumps", "--figure", tmp_path / name, "--export", tmp_path / "proof.cnf"
+    )
     assert result.exit_code == 0 and (tmp_path / name).read_bytes().startswith(start)
     assert (tmp_path / "proof.cnf").read_text().startswith("p cnf")

@@ -111,3 +111,22 @@ def test_pruning_by_simulation_gives_the_same_automaton(body):
 def test_a_union_whose_subsets_would_explode():
     punctured = sk.hypothesis("phi(x; a, b, c) := a < x < b & x != c")
     assert sk.vc_dimension(sk.unions(punctured, 10)) == 30
+
+
+def test_a_parameter_kept_for_an_impossible_case_is_erased():
+    points = [10, 20, 30, 40]
+    intervals, rays = (sk.restrict(sk.family(name), points) for name in ("intervals", "rays"))
+    assert sk.count_traces(rays & intervals, points) == 5
+    cyclic = sk.hypothesis("phi(x; a, b) := (a < 0 & a > 1 & x < b) xor x > b")
+    assert sk.count_traces(cyclic, range(-2, 3)) == 6
+
+
+@given(
+    formulas.boolean(formulas.order_atoms("x", "ab", ["0", "1", "2"]), most=8),
+    formulas.boolean(formulas.order_atoms("ab", "ab", ["0", "1", "2"]), most=6),
+    HALVES,
+)
+def test_guards_on_the_parameters(body, guard, points):
+    family = sk.hypothesis(f"phi(x; a, b) := {body}")
+    family = sk.dual(sk.restrict(sk.dual(family), guard))
+    assert sk.count_traces(family, points) == len(formulas.order_traces(family, points, [0, 1, 2]))

@@ -9,7 +9,8 @@ from support import formulas
 
 import shatterkit as sk
 from shatterkit.check.problems.orientation import OrientationProblem
-from shatterkit.check.theorems import THEOREMS
+from shatterkit.check.theorems import THEOREMS, decisive_labelings
+from shatterkit.core.samples import mask_of
 from shatterkit.hypotheses.numeric import numeric_form
 from shatterkit.logic import syntax as s
 from shatterkit.logic.printer import definition_text
@@ -123,8 +124,31 @@ def test_respelling_and_negating_change_nothing(body, letters):
         assert len({answer.value for answer in answers}) == 1
 
 
-@pytest.mark.parametrize("formula", ["x1 = y1 | x2 = y2", "y1 < x1 < y1 + 1", "x1 > y1"])
+@pytest.mark.parametrize("formula", ["x1 < y1 xor x2 < y2", "y1 < x1 < y1 + 1", "x1 > y1"])
 def test_exported_problems_are_unsatisfiable(formula):
     solver = z3.Solver()
     solver.from_string(sk.export_problem(sk.vc_dimension(sk.hypothesis(formula, "(Q,+,<)"))))
     assert solver.assertions() and solver.check() == z3.unsat
+
+
+@FEWER
+@given(st.lists(formulas.sums(["a", "b", "1"], 2), min_size=2, max_size=3), st.booleans())
+def test_few_equations_agree_with_z3(terms, negated):
+    family = sk.hypothesis("phi(x; a, b) := " + " | ".join(f"x = {t}" for t in terms), "(Z,+,<)")
+    check_dimension(sk.negation(family) if negated else family)
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["x", "y", "x + y"]), formulas.SIGNS), min_size=2, max_size=4
+    ),
+    st.sampled_from([" & ", " | "]),
+    st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), unique=True, min_size=2, max_size=3),
+)
+def test_decisive_labelings_decide_shattering(atoms, connective, points):
+    body = connective.join(f"{term} {sign} a{i}" for i, (term, sign) in enumerate(atoms))
+    family = sk.hypothesis(f"phi(x, y; a0, a1, a2, a3) := {body}", "(Q,+,<)")
+    decisive = decisive_labelings(numeric_form(family), len(points))
+    assume(decisive is not None)
+    traces = set(map(mask_of, sk.traces(family, points)))
+    assert traces.issuperset(decisive) == (len(traces) == 2 ** len(points))

@@ -241,8 +241,8 @@ def number_json(number: Extended | Algebraic) -> Any:
 
 def bound_from_json(value: object) -> Extended:
     """The bound that :func:`number_json` wrote."""
-    if type(value) is int:
-        return value
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return int(value)
     if value == "inf":
         return math.inf
     if isinstance(value, str) and len(value) <= limits.SAMPLE_POINTS:

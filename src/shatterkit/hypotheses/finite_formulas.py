@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from shatterkit.core.errors import InputError, excerpt
-from shatterkit.core.numbers import exact_rational
+from shatterkit.core.numbers import counted, exact_rational
 from shatterkit.core.points import coordinates, distinct_sample
 from shatterkit.core.samples import Sample
 from shatterkit.hypotheses import finite, incidence
@@ -47,8 +47,8 @@ class FormulaClass(ListedClass):
     @property
     def _restrictions(self) -> str:
         counts = (
-            f", on {finite.counted(self.table.width, 'point')}",
-            f", for {finite.counted(self.table.height, 'choice')} of the parameters",
+            f", on {counted(self.table.width, 'point')}",
+            f", for {counted(self.table.height, 'choice')} of the parameters",
         )
         return "".join(itertools.compress(counts, self.narrowed))
 

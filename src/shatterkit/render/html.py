@@ -71,7 +71,8 @@ def _statement(hypothesis: Hypothesis) -> str:
     """Only a formula, whose names are identifiers, is typeset; all other text is escaped."""
     if not isinstance(hypothesis, Definable) or len(hypothesis.definition) > _LONGEST_TYPESET:
         return _text(hypothesis.text)
-    formula = convert(definition_latex(hypothesis.x, hypothesis.y, hypothesis.formula))
+    latex = definition_latex(hypothesis.x, hypothesis.y, hypothesis.formula)
+    formula = convert(latex.replace(":=", r"\coloneq"))
     return f"{formula} &ensp;{_text(hypothesis.text.removeprefix(hypothesis.definition))}"
 
 

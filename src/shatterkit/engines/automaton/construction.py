@@ -107,8 +107,19 @@ class _Absorption:
                 dict.fromkeys(n for row in self.dfa.moves for _, n in row if n is not None)
             )
             if (polynomial := self.choose(nodes)) is None:
-                return self.dfa
+                return self.without_parameters() if self.live and self.dfa.moves else self.dfa
             self.absorb(polynomial, self.live_after(nodes, polynomial)[0])
+
+    def without_parameters(self) -> Dfa:
+        """Erases parameters that were kept for residuals which turned out to be impossible."""
+        kept = ~sum(self.bit[name] for name in self.live)
+
+        def moves(state: int) -> Iterator[tuple[Any, int]]:
+            for (markers, node), target in self.dfa.moves[state].items():
+                letter = markers & kept if state else markers, node
+                yield None if letter == (0, None) else letter, target
+
+        return minimal_dfa([0], moves, self.dfa.accepting.__contains__)
 
     def _tested(self, node: s.Formula) -> frozenset[Polynomial]:
         if isinstance(node, s.Sign):

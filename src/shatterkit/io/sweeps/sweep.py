@@ -10,6 +10,7 @@ from typing import Any
 
 from shatterkit.core import progress
 from shatterkit.core.deadline import Deadline
+from shatterkit.core.errors import InputError
 from shatterkit.core.limits import DEFAULT_TIMEOUT
 from shatterkit.core.numbers import counted, whole_number
 from shatterkit.io.sweeps.execution import outcomes
@@ -105,6 +106,8 @@ def sweep(
                 on_result(record)
             rows[job.key] = _row(record)
             progress.report(lambda: f"{len(rows)} jobs done")
+    if not order:
+        raise InputError("there is nothing to sweep: the source is empty")
     return Sweep([rows[key] for key in order])
 
 
