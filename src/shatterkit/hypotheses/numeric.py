@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from shatterkit.core.memo import cached_property, remembered
 from shatterkit.core.numbers import Value
@@ -107,6 +108,11 @@ class NumericForm:
 def is_numeric(hypothesis: Hypothesis) -> bool:
     """Whether the hypothesis is a formula over a structure of numbers."""
     return isinstance(hypothesis, Definable) and isinstance(hypothesis.structure, NumericStructure)
+
+
+def is_on_a_line(hypothesis: Any) -> bool:
+    """Whether it is moreover a formula in one point variable."""
+    return is_numeric(hypothesis) and len(hypothesis.x) == 1
 
 
 @remembered()

@@ -36,7 +36,6 @@ class Missing:
     """In place of a result that is too large to list, or for which time ran out."""
 
     reason: str
-    timed_out: bool
 
 
 @dataclass(frozen=True)
@@ -94,7 +93,7 @@ class Lesson:
                 return query(space)
             except (InputError, Undecided) as error:
                 self.settled &= isinstance(error, InputError)
-                return Missing(str(error), isinstance(error, Undecided))
+                return Missing(str(error))
 
         def state(space: VersionSpace, count: int) -> State:
             general_size = ask(space, lambda s: s.general_size, 0.5)

@@ -1,18 +1,12 @@
 """One point variable over a dense order: the traces of all samples form a regular language."""
 
-from typing import Any
-
 from shatterkit.engines import tasks
 from shatterkit.engines.engine import Engine
-from shatterkit.hypotheses.numeric import is_numeric
-
-
-def _applies(hypothesis: Any) -> bool:
-    return is_numeric(hypothesis) and len(hypothesis.x) == 1
+from shatterkit.hypotheses.numeric import is_on_a_line
 
 
 def _engine(target: str, task: type[tasks.Task], cost: int = 10) -> Engine:
-    return Engine(f"automaton.{target}", task, _applies, cost, local=True, share=10)
+    return Engine(f"automaton.{target}", task, is_on_a_line, cost, local=True, share=10)
 
 
 ENGINES = [

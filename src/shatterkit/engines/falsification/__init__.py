@@ -10,7 +10,7 @@ from shatterkit.hypotheses.cofinite import AllExcept
 from shatterkit.hypotheses.conjunctions import Conjunctions
 from shatterkit.hypotheses.finite import FiniteClass
 from shatterkit.hypotheses.homogeneous import is_homogeneous
-from shatterkit.hypotheses.numeric import is_numeric
+from shatterkit.hypotheses.numeric import is_numeric, is_on_a_line
 from shatterkit.hypotheses.special.sine import Sine
 
 
@@ -34,10 +34,6 @@ def _sine(hypothesis: object) -> bool:
     return isinstance(hypothesis, Sine)
 
 
-def _on_a_line(hypothesis: Any) -> bool:
-    return is_numeric(hypothesis) and len(hypothesis.x) == 1
-
-
 def _local(
     target: str, task: type[Task], applies: Callable[[Any], bool], cost: int, **options: Any
 ) -> Engine:
@@ -48,7 +44,7 @@ ENGINES = [
     _local("experiments:refuted_already", tasks.PopperDimension, always, 0),
     _local("finite:of_cofinite", tasks.PopperDimension, _cofinite, 5),
     _local("conjunctions:small_experiments", tasks.PopperDimension, _conjunctions, 5),
-    _local("line:smallest_experiment", tasks.PopperDimension, _on_a_line, 5),
+    _local("line:smallest_experiment", tasks.PopperDimension, is_on_a_line, 5),
     _local("finite:smallest_experiment", tasks.PopperDimension, always, 10),
     _local("interpolation:lower_bound", tasks.PopperDimension, is_numeric, 15),
     _local("experiments:among_nearby_points", tasks.PopperDimension, always, 20),

@@ -23,10 +23,6 @@ class Columns:
     def everyone(self) -> int:
         return (1 << len(self.rows)) - 1
 
-    def row_in(self, members: int) -> int:
-        """The row of the table for the first of these members."""
-        return int(self.rows[(members & -members).bit_length() - 1])
-
 
 def columns_of(table: Table, least: int = 0) -> Columns:
     """The columns that have at least ``least`` members on each side."""

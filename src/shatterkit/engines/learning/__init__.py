@@ -8,7 +8,7 @@ from shatterkit.core.numbers import Extended
 from shatterkit.core.samples import Sample
 from shatterkit.engines.engine import Engine, always
 from shatterkit.engines.tasks import Task
-from shatterkit.hypotheses.numeric import is_numeric
+from shatterkit.hypotheses.numeric import is_numeric, is_on_a_line
 from shatterkit.hypotheses.stream import Stream
 
 
@@ -31,10 +31,6 @@ class FewestErrors(Task):
         return 0, math.inf
 
 
-def _on_a_line(hypothesis: Any) -> bool:
-    return is_numeric(hypothesis) and len(hypothesis.x) == 1
-
-
 def _stream(hypothesis: object) -> bool:
     return isinstance(hypothesis, Stream)
 
@@ -44,7 +40,7 @@ def _engine(target: str, applies: Any, cost: int, share: float, local: bool = Tr
 
 
 ENGINES = [
-    _engine("line:over_order", _on_a_line, 5, share=50),
+    _engine("line:over_order", is_on_a_line, 5, share=50),
     _engine("line:in_stream", _stream, 5, share=50),
     _engine("ranges:fewest_errors", is_numeric, 10, share=8),
     _engine("general:by_conflicts", always, 15, share=0.5),
