@@ -1,11 +1,21 @@
 """A rectangular table, column by column."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shatterkit.core.errors import InputError, excerpt
 from shatterkit.core.samples import value_text
 from shatterkit.io.tables import Row, Table
+
+
+def column_named(names: Sequence[str], name: str) -> int | None:
+    """The column with this name. Letter case matters only where it tells two apart."""
+    found = [i for i, cell in enumerate(names) if cell == name]
+    found = found or [i for i, cell in enumerate(names) if cell.lower() == name.lower()]
+    if len(found) > 1:
+        raise InputError(f"{len(found)} columns are named {excerpt(name)}")
+    return found[0] if found else None
 
 
 @dataclass(frozen=True)
@@ -21,13 +31,7 @@ class Columns:
         return self.names[column] or f"column {column + 1}"
 
     def find(self, name: str) -> int | None:
-        """The column with this name. Letter case matters only where it tells two apart."""
-        titles = list(map(self.title, range(len(self.names))))
-        found = [i for i, title in enumerate(titles) if title == name]
-        found = found or [i for i, title in enumerate(titles) if title.lower() == name.lower()]
-        if len(found) > 1:
-            raise InputError(f"{len(found)} columns are named {excerpt(name)}")
-        return found[0] if found else None
+        return column_named(list(map(self.title, range(len(self.names)))), name)
 
     def index(self, name: str) -> int:
         """The column with this name, or with this number, counted from 1."""

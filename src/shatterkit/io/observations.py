@@ -9,6 +9,7 @@ from shatterkit.core.errors import InputError, excerpt, printable
 from shatterkit.core.numbers import counted
 from shatterkit.core.samples import Sample, label_of
 from shatterkit.hypotheses.base import Hypothesis
+from shatterkit.io.columns import column_named
 from shatterkit.io.points import arity_of
 from shatterkit.io.tables import Row, Table, read_table
 
@@ -102,33 +103,25 @@ def _names(table: Table) -> list[str]:
     return [""] * (_width(table) - len(header)) + header if header else []
 
 
-def _column_named(table: Table, name: str) -> int | None:
-    """The column with this name; letter case matters only where it tells two apart."""
-    names = _names(table)
-    found = [i for i, cell in enumerate(names) if cell == name]
-    found = found or [i for i, cell in enumerate(names) if cell.lower() == name.lower()]
-    if len(found) > 1:
-        raise InputError(f"{len(found)} columns are named {excerpt(name)}")
-    return found[0] if found else None
-
-
 def _named_label(table: Table, hypothesis: Hypothesis) -> int | None:
     taken = {name.lower() for name in _variables(hypothesis)}
     if arity_of(hypothesis) > 1:
         taken.add("y")  # the second coordinate, whatever the formula calls it
-    found = (_column_named(table, name) for name in _LABEL_NAMES if name not in taken)
+    found = (column_named(_names(table), name) for name in _LABEL_NAMES if name not in taken)
     return next((column for column in found if column is not None), None)
 
 
 def _label_column(table: Table, hypothesis: Hypothesis, name: str | None) -> int:
     if name is not None:
-        column = _column_named(table, name)
+        column = column_named(_names(table), name)
         if column is None:
             raise InputError(f"no column is named {excerpt(name)}")
         return column
     if (column := _named_label(table, hypothesis)) is not None:
         return column
-    coordinates = {_column_named(table, name) for name in _variables(hypothesis) or _POINT_NAMES}
+    coordinates = {
+        column_named(_names(table), name) for name in _variables(hypothesis) or _POINT_NAMES
+    }
     last = _width(table) - 1
     return next((column for column in range(last, -1, -1) if column not in coordinates), last)
 
@@ -138,7 +131,9 @@ def _point_columns(
 ) -> list[int]:
     arity, variables = arity_of(hypothesis), _variables(hypothesis)
     for names in [variables, *([name] for name in _POINT_NAMES)]:
-        named = [column for name in names if (column := _column_named(table, name)) in columns]
+        named = [
+            column for name in names if (column := column_named(_names(table), name)) in columns
+        ]
         if len(named) == arity:
             return [column for column in named if column is not None]
     if table.header and len(columns) > arity:

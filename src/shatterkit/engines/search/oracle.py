@@ -14,6 +14,7 @@ from shatterkit.core.evidence import Evidence
 from shatterkit.core.samples import Sample
 from shatterkit.engines import findings
 from shatterkit.engines.cells.traces import cell_traces
+from shatterkit.engines.numeric.solver import first_missing
 from shatterkit.hypotheses.numeric import NumericForm
 
 _LABELINGS_COMPARED = 500
@@ -44,15 +45,10 @@ class Candidate:
 
     def missing(self) -> int | None:
         """A labeling that the points lack, or ``None`` if they are shattered."""
-        size = len(self.sample)
         if self.listed is not None:
-            return most_missing(self.listed, size)
-        labeler = Labeler(self.form, self.sample)
-        for mask in self._decisive or findings.hardest_first(size):
-            if not labeler.realizes(mask, self.seconds):
-                return mask
-            self._members[mask] = labeler.member if size <= limits.WITNESSED_POINTS else None
-        return None
+            return most_missing(self.listed, len(self.sample))
+        mask, self._members = first_missing(self.form, self.sample, self.seconds)
+        return mask
 
     def is_shattered(self) -> bool:
         if self.listed is not None:

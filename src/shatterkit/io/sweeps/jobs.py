@@ -145,16 +145,15 @@ def _formulas(entries: Iterable[Any], structures: dict[str, Any]) -> Iterator[tu
             )
 
 
+def _size_values(size: str, values: Any) -> list[int | str]:
+    """One value or several, as plain data."""
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    given = listed(values, size) if several else [values]
+    return [int(n) if str(n).isdecimal() else n if isinstance(n, int) else str(n) for n in given]
+
+
 def _catalog(name: str, sizes: Mapping[str, Any]) -> Iterator[tuple[str, Input]]:
-    ranges = {
-        size: [n if isinstance(n, int) else str(n) for n in listed(values, size)]
-        if isinstance(values, Iterable) and not isinstance(values, str)
-        else [values]
-        for size, values in sizes.items()
-    }
-    ranges = {
-        size: [int(n) if str(n).isdecimal() else n for n in ns] for size, ns in ranges.items()
-    }
+    ranges = {size: _size_values(size, values) for size, values in sizes.items()}
     try:
         building.family(name, **{size: values[0] for size, values in ranges.items() if values})
     except InputError as error:
